@@ -1,0 +1,61 @@
+// solvarium-cli: a subcommand for each field.
+#include "app/cli/cli.h"
+
+#include "kernels/runtime/cpu.h"
+#include "kernels/runtime/device.h"
+
+#include <locale.h>
+#include <unistd.h>
+
+extern const SvCommand sv_devices_command;
+
+static const SvCommand *const commands[] = {
+    &sv_devices_command,
+};
+
+static void print_usage(FILE *to) {
+    fputs("Usage: solvarium-cli COMMAND [OPTION...] [FILE...]\n\nCommands:\n", to);
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(to, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n\"solvarium-cli COMMAND --help\" lists a command's options.\n"
+          "Exit status: 0 answered, 1 bad input or failure, 2 bad usage, 3 stopped early.\n",
+          to);
+}
+
+static SvExit dispatch(SvCli *cli, char **arguments) {
+    const char *first = arguments[0];
+    if (!first) {
+        print_usage(stderr);
+        return SV_EXIT_USAGE;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(first, commands[i]->name))
+            return commands[i]->run(cli, arguments);
+    if (g_str_equal(first, "--help") || g_str_equal(first, "-h")) {
+        print_usage(stdout);
+        return SV_EXIT_ANSWERED;
+    }
+    if (g_str_equal(first, "--version")) {
+        puts("solvarium-cli " SV_VERSION);
+        return SV_EXIT_ANSWERED;
+    }
+    g_set_prgname("solvarium-cli");
+    return sv_cli_misuse("there is no command \"%s\"", first);
+}
+
+int main(int count, char **arguments) {
+    SvCli cli = {.start_time = sv_now()};
+    setlocale(LC_CTYPE, "");
+    // One job needs one queue, and CUDA starts sooner with fewer.
+    g_setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", FALSE);
+    SvExit status = dispatch(&cli, arguments + (count > 0));
+    g_free(cli.output_path);
+    g_strfreev(cli.files);
+    // An answered command waits neither for CUDA to start nor for it to tidy up.
+    SvDeviceState device = sv_device_state();
+    if (device == SV_DEVICE_STARTING || device == SV_DEVICE_READY) {
+        fflush(NULL);
+        _exit(status);
+    }
+    return status;
+}

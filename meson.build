@@ -1,0 +1,33 @@
+project('solvarium', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=1.0.1',
+        default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=release'])
+
+cc = meson.get_compiler('c')
+root = include_directories('.')
+app_id = 'io.github.solvarium.Solvarium'
+
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DSV_VERSION="@0@"'.format(meson.project_version()),
+  '-DSV_APP_ID="@0@"'.format(app_id),
+  '-DSV_HAVE_CUDA=@0@'.format(nvcc.found().to_int()),
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-ffp-contract=off',  # the CPU must round as the GPU does
+  '-Wshadow', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
+  '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+  language: 'c')
+
+# The folder of each field, in every layer that has one.
+fields = [
+]
+
+subdir('kernels')
+subdir('engine')
+if get_option('window')
+  subdir('resources')
+  subdir('ui')
+endif
+subdir('app')
+subdir('tests')

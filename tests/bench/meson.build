@@ -1,0 +1,1 @@
+executable('solvarium-bench', 'runner.c', dependencies: engine)

@@ -1,0 +1,3 @@
+plain_tests += {
+  'engine-core': files('core.c'),
+}

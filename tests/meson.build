@@ -1,0 +1,24 @@
+# Each folder adds to this table of GLib test programs.
+plain_tests = {}
+
+support = declare_dependency(
+  link_with: static_library('support', 'support.c', dependencies: engine), dependencies: engine)
+
+test_environment = {
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+}
+
+subdir('engine')
+subdir('bench')
+foreach field : fields
+  subdir('engine' / field)
+  plain_tests += {'cli-' + field: files('cli' / field + '.c')}
+endforeach
+
+foreach name, sources : plain_tests
+  test(name, executable(name, sources, dependencies: support), protocol: 'tap', args: '--tap',
+       env: test_environment, depends: cli, timeout: 600)
+endforeach
