@@ -9,6 +9,7 @@ typedef struct {
     int major, minor;
     int processors;
     size_t memory_bytes;
+    size_t block_shared_bytes; // the most that one block may ask for
 } SvDeviceInfo;
 
 typedef enum {

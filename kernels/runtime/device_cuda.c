@@ -50,7 +50,8 @@ static cudaError_t find_devices(void) {
         gpu.devices[i] = (SvDeviceInfo){.major = properties.major,
                                         .minor = properties.minor,
                                         .processors = properties.multiProcessorCount,
-                                        .memory_bytes = properties.totalGlobalMem};
+                                        .memory_bytes = properties.totalGlobalMem,
+                                        .block_shared_bytes = properties.sharedMemPerBlockOptin};
         snprintf(gpu.devices[i].name, sizeof gpu.devices[i].name, "%s", properties.name);
     }
     struct cudaFuncAttributes attributes;

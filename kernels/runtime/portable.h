@@ -68,6 +68,15 @@ SV_INLINE uint64_t sv_atomic_or64(uint64_t *cell, uint64_t bits) {
 SV_INLINE uint64_t sv_atomic_and64(uint64_t *cell, uint64_t bits) {
     return atomicAnd((unsigned long long *)cell, bits);
 }
+SV_INLINE uint32_t sv_atomic_swap32(uint32_t *cell, uint32_t value) {
+    return atomicExch(cell, value);
+}
+SV_INLINE uint64_t sv_atomic_load64(const uint64_t *cell) {
+    return *(const volatile uint64_t *)cell;
+}
+SV_INLINE uint64_t sv_atomic_min64(uint64_t *cell, uint64_t value) {
+    return atomicMin((unsigned long long *)cell, value);
+}
 
 #else
 
@@ -114,6 +123,19 @@ SV_INLINE uint64_t sv_atomic_or64(uint64_t *cell, uint64_t bits) {
 }
 SV_INLINE uint64_t sv_atomic_and64(uint64_t *cell, uint64_t bits) {
     return __atomic_fetch_and(cell, bits, __ATOMIC_RELAXED);
+}
+SV_INLINE uint32_t sv_atomic_swap32(uint32_t *cell, uint32_t value) {
+    return __atomic_exchange_n(cell, value, __ATOMIC_RELAXED);
+}
+SV_INLINE uint64_t sv_atomic_load64(const uint64_t *cell) {
+    return __atomic_load_n(cell, __ATOMIC_RELAXED);
+}
+SV_INLINE uint64_t sv_atomic_min64(uint64_t *cell, uint64_t value) {
+    uint64_t old = sv_atomic_load64(cell);
+    while (value < old && !__atomic_compare_exchange_n(cell, &old, value, true, __ATOMIC_RELAXED,
+                                                       __ATOMIC_RELAXED)) {
+    }
+    return old;
 }
 
 #endif
