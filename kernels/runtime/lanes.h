@@ -37,6 +37,17 @@ SV_INLINE uint32_t sv_lanes_get(SvLanes words, int lane) {
 SV_INLINE void sv_lanes_set(SvLanes *words, int lane, uint32_t value) {
     *words = value;
 }
+// A bit for each lane of a mask.
+SV_INLINE uint32_t sv_lanes_bits(SvLanes mask) {
+    return mask != 0;
+}
+SV_INLINE SvLanes sv_lanes_gather(const uint32_t *words, SvLanes positions) {
+    return words[positions];
+}
+// A faster gather, from a table of 16 words.
+SV_INLINE SvLanes sv_lanes_look_up(const uint32_t *table, SvLanes positions) {
+    return table[positions];
+}
 
 #else
 
@@ -84,6 +95,15 @@ SV_INLINE SvLanes sv_lanes_popcount(SvLanes words) {
 SV_INLINE bool sv_lanes_any(SvLanes words) {
     return _mm512_test_epi32_mask((__m512i)words, (__m512i)words) != 0;
 }
+SV_INLINE uint32_t sv_lanes_bits(SvLanes mask) {
+    return _mm512_movepi32_mask((__m512i)mask);
+}
+SV_INLINE SvLanes sv_lanes_gather(const uint32_t *words, SvLanes positions) {
+    return (SvLanes)_mm512_i32gather_epi32((__m512i)positions, words, sizeof *words);
+}
+SV_INLINE SvLanes sv_lanes_look_up(const uint32_t *table, SvLanes positions) {
+    return (SvLanes)_mm512_permutexvar_epi32((__m512i)positions, _mm512_loadu_si512(table));
+}
 
 #elif SV_LANES == 8
 
@@ -102,6 +122,19 @@ SV_INLINE SvLanes sv_lanes_popcount(SvLanes words) {
 SV_INLINE bool sv_lanes_any(SvLanes words) {
     return !_mm256_testz_si256((__m256i)words, (__m256i)words);
 }
+SV_INLINE uint32_t sv_lanes_bits(SvLanes mask) {
+    return _mm256_movemask_ps((__m256)mask);
+}
+SV_INLINE SvLanes sv_lanes_gather(const uint32_t *words, SvLanes positions) {
+    return (SvLanes)_mm256_i32gather_epi32((const int *)words, (__m256i)positions, sizeof *words);
+}
+
+SV_INLINE SvLanes sv_lanes_look_up(const uint32_t *table, SvLanes positions) {
+    const __m256i *halves = (const __m256i *)table;
+    __m256i low = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)positions);
+    __m256i high = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves + 1), (__m256i)positions);
+    return (SvLanes)_mm256_blendv_ps((__m256)low, (__m256)high, (__m256)(positions << 28));
+}
 
 #else
 
@@ -119,6 +152,15 @@ SV_INLINE SvLanes sv_lanes_popcount(SvLanes words) {
 
 SV_INLINE bool sv_lanes_any(SvLanes words) {
     return (words[0] | words[1] | words[2] | words[3]) != 0;
+}
+SV_INLINE uint32_t sv_lanes_bits(SvLanes mask) {
+    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+}
+SV_INLINE SvLanes sv_lanes_gather(const uint32_t *words, SvLanes at) {
+    return (SvLanes){words[at[0]], words[at[1]], words[at[2]], words[at[3]]};
+}
+SV_INLINE SvLanes sv_lanes_look_up(const uint32_t *table, SvLanes positions) {
+    return sv_lanes_gather(table, positions);
 }
 
 #endif

@@ -59,6 +59,9 @@ SV_INLINE uint32_t sv_atomic_or32(uint32_t *cell, uint32_t bits) {
 SV_INLINE uint32_t sv_atomic_and32(uint32_t *cell, uint32_t bits) {
     return atomicAnd(cell, bits);
 }
+SV_INLINE uint32_t sv_atomic_min32(uint32_t *cell, uint32_t value) {
+    return atomicMin(cell, value);
+}
 SV_INLINE uint64_t sv_atomic_add64(uint64_t *cell, uint64_t value) {
     return atomicAdd((unsigned long long *)cell, value);
 }
@@ -114,6 +117,13 @@ SV_INLINE uint32_t sv_atomic_or32(uint32_t *cell, uint32_t bits) {
 }
 SV_INLINE uint32_t sv_atomic_and32(uint32_t *cell, uint32_t bits) {
     return __atomic_fetch_and(cell, bits, __ATOMIC_RELAXED);
+}
+SV_INLINE uint32_t sv_atomic_min32(uint32_t *cell, uint32_t value) {
+    uint32_t old = sv_atomic_load32(cell);
+    while (value < old && !__atomic_compare_exchange_n(cell, &old, value, true, __ATOMIC_RELAXED,
+                                                       __ATOMIC_RELAXED)) {
+    }
+    return old;
 }
 SV_INLINE uint64_t sv_atomic_add64(uint64_t *cell, uint64_t value) {
     return __atomic_fetch_add(cell, value, __ATOMIC_RELAXED);
