@@ -1,3 +1,4 @@
 plain_tests += {
   'engine-core': files('core.c'),
+  'engine-sat': files('sat.c'),
 }
