@@ -21,6 +21,13 @@ SV_INLINE uint32_t sv_team_number(void) {
     return __shfl_sync(SV_WHOLE_WARP, (blockIdx.x * blockDim.x + threadIdx.x) / SV_TEAM_SIZE, 0);
 }
 
+// For ending a launch on time. Only differences mean anything.
+SV_INLINE uint32_t sv_team_nanoseconds(void) {
+    uint32_t now;
+    asm volatile("mov.u32 %0, %%globaltimer_lo;" : "=r"(now));
+    return __shfl_sync(SV_WHOLE_WARP, now, 0);
+}
+
 SV_INLINE void sv_team_sync(void) {
     __syncwarp();
 }
@@ -60,9 +67,10 @@ SV_INLINE uint64_t sv_team_share_bits(uint64_t word) {
     return word & (0x100000001ull << sv_team_lane());
 }
 
-// Updates of the team's own memory that several lanes may aim at one cell.
-SV_INLINE void sv_team_add_to(uint32_t *cell, uint32_t value) {
-    sv_atomic_add32(cell, value);
+// Updates of the team's own memory that several lanes may aim at one cell. Adding gives the old
+// value.
+SV_INLINE uint32_t sv_team_add_to(uint32_t *cell, uint32_t value) {
+    return sv_atomic_add32(cell, value);
 }
 SV_INLINE void sv_team_or_into(uint64_t *cell, uint64_t bits) {
     sv_atomic_or64(cell, bits);
@@ -98,8 +106,9 @@ SV_INLINE uint32_t sv_team_or(uint32_t value) {
 SV_INLINE uint64_t sv_team_share_bits(uint64_t word) {
     return word;
 }
-SV_INLINE void sv_team_add_to(uint32_t *cell, uint32_t value) {
+SV_INLINE uint32_t sv_team_add_to(uint32_t *cell, uint32_t value) {
     *cell += value;
+    return *cell - value;
 }
 SV_INLINE void sv_team_or_into(uint64_t *cell, uint64_t bits) {
     *cell |= bits;
