@@ -30,7 +30,11 @@ SV_INLINE void sv_block_store(uint32_t *words, SvLanes value) {
     *words = value;
 }
 
-// Also does what sv_block_sync() does.
+// Both also do what sv_block_sync() does.
+SV_INLINE bool sv_block_any(bool flag) {
+    return __syncthreads_or(flag);
+}
+
 SV_INLINE uint32_t sv_block_min(SvLanes value) {
     __shared__ uint32_t of_warp[SV_TEAM_SIZE];
     value = sv_team_min(value);
@@ -59,6 +63,9 @@ SV_INLINE SvLanes sv_block_load(const uint32_t *words) {
 }
 SV_INLINE void sv_block_store(uint32_t *words, SvLanes value) {
     sv_spread_store(words, value);
+}
+SV_INLINE bool sv_block_any(bool flag) {
+    return flag;
 }
 SV_INLINE uint32_t sv_block_min(SvLanes value) {
     return sv_spread_min(value);

@@ -77,9 +77,8 @@ SV_INLINE SvLanes sv_lanes_less(SvLanes a, SvLanes b) {
 SV_INLINE SvLanes sv_lanes_select(SvLanes mask, SvLanes yes, SvLanes no) {
     return (mask & yes) | (~mask & no);
 }
-SV_INLINE uint32_t sv_lanes_get(SvLanes words, int lane) {
-    return words[lane];
-}
+// A function would first copy the whole vector.
+#define sv_lanes_get(words, lane) ((words)[lane])
 SV_INLINE void sv_lanes_set(SvLanes *words, int lane, uint32_t value) {
     (*words)[lane] = value;
 }
