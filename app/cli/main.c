@@ -7,9 +7,11 @@
 #include <locale.h>
 #include <unistd.h>
 
+extern const SvCommand sv_sudoku_command;
 extern const SvCommand sv_devices_command;
 
 static const SvCommand *const commands[] = {
+    &sv_sudoku_command,
     &sv_devices_command,
 };
 

@@ -1,0 +1,197 @@
+#include "engine/sudoku/assemble.h"
+
+#include <stdlib.h>
+
+// A row this near to its grid's width has a slip in it; one further off belongs to something else.
+enum { MOST_SLIP = 3, MOST_LABEL_BYTES = 200 };
+
+static char *clean_label(const SvAssembler *assembler, const SvLine *line) {
+    if (!assembler->keeps_labels || !line->label)
+        return NULL;
+    char *label = g_utf8_make_valid(line->label, MIN(line->label_length, MOST_LABEL_BYTES));
+    if (*g_strstrip(g_strdelimit(label, "\t,;\"", ' ')))
+        return label;
+    g_free(label);
+    return NULL;
+}
+
+// Some 16x16 grids use the digits 0 to F, which shows in their having both zeros and other blanks.
+static gboolean counts_from_zero(const SvSudokuShape *shape, const SvLine *const *rows,
+                                 int row_count) {
+    gboolean has_zero = FALSE, has_blank = FALSE, has_sixteen = FALSE;
+    for (int row = 0; row < row_count && shape->size == 16; row++) {
+        for (int i = 0; i < rows[row]->count; i++) {
+            has_zero |= rows[row]->symbols[i] == 0;
+            has_blank |= rows[row]->symbols[i] == SV_SYMBOL_BLANK;
+            has_sixteen |= rows[row]->symbols[i] == 16;
+        }
+    }
+    return has_zero && has_blank && !has_sixteen;
+}
+
+static void emit(SvAssembler *assembler, const SvSudokuShape *shape, const SvLine *const *rows,
+                 int row_count, char *label, SvSudokuList *list) {
+    g_autofree char *title = g_steal_pointer(&assembler->title);
+    g_autofree char *own_label = label;
+    SvSudokuGrid grid = {shape};
+    int filled = 0, shift = counts_from_zero(shape, rows, row_count);
+    for (int row = 0; row < row_count; row++) {
+        const SvLine *line = rows[row];
+        if (line->cells_before_bar == shape->box_rows && shape->box_rows != shape->box_columns) {
+            sv_sudoku_list_add_error(list, SV_ERROR_UNSUPPORTED, (SvPlace){line->number, 1},
+                                     "boxes that are taller than wide are not supported");
+            return;
+        }
+        for (int i = 0; i < line->count; i++) {
+            int digit = line->symbols[i] == SV_SYMBOL_BLANK ? 0 : line->symbols[i] + shift;
+            if (digit > shape->size) {
+                sv_sudoku_list_add_error(
+                    list, SV_ERROR_INPUT, (SvPlace){line->number, line->columns[i]},
+                    "this cell is neither a blank nor a digit from 1 to %d", shape->size);
+                return;
+            }
+            grid.cells[filled++] = digit;
+        }
+    }
+    label = own_label ? g_steal_pointer(&own_label) : g_steal_pointer(&title);
+    memcpy(sv_sudoku_list_add(list, shape, rows[0]->number, label), grid.cells, filled);
+}
+
+static void refuse_line(const SvLine *line, SvSudokuList *list) {
+    sv_sudoku_list_add_error(list, SV_ERROR_INPUT, (SvPlace){line->number, 1},
+                             "this line has %d cells, but a puzzle has 81 (or 16, 36, 144, 256 or "
+                             "625) and a row 9 (or 4, 6, 12, 16 or 25)",
+                             line->count);
+}
+
+// The pending lines that are rows for certain or, if the grid writes its blanks that way, also
+// those of nothing but filler.
+typedef struct {
+    const SvLine *rows[SV_MOST_PENDING_LINES];
+    int count;
+    const SvSudokuShape *shape; // that most rows fit, or NULL
+} Block;
+
+static Block gather(const SvAssembler *assembler) {
+    const SvLine *end = assembler->rows + assembler->row_count;
+    Block block = {.count = 0};
+    int votes[SV_SUDOKU_MOST_SIZE + 1] = {0}, width = 0;
+    char filler = 0;
+    for (const SvLine *row = assembler->rows; row < end; row++) {
+        if (row->is_only_filler)
+            continue;
+        filler = row->filler ? row->filler : filler;
+        if (sv_sudoku_shape(row->count) && ++votes[row->count] > votes[width])
+            width = row->count;
+    }
+    for (const SvLine *row = assembler->rows; row < end; row++)
+        if (!row->is_only_filler || (row->filler == filler && row->count == width))
+            block.rows[block.count++] = row;
+    block.shape = sv_sudoku_shape(width);
+    return block;
+}
+
+// A line of 16 cells is a row of a 16x16 grid, or a whole 4x4 grid.
+static gboolean are_small_puzzles(const Block *block) {
+    gboolean has_digit = FALSE, are_packed = TRUE;
+    for (int row = 0; row < block->count; row++) {
+        const SvLine *line = block->rows[row];
+        are_packed &= line->is_packed;
+        for (int i = 0; i < line->count; i++) {
+            int digit = line->symbols[i] == SV_SYMBOL_BLANK ? 0 : line->symbols[i];
+            if (digit > 4)
+                return FALSE;
+            has_digit |= digit > 0;
+        }
+    }
+    return block->count < 16 || (has_digit && are_packed);
+}
+
+static void emit_block(SvAssembler *assembler, const Block *block, SvSudokuList *list) {
+    const SvSudokuShape *shape = block->shape;
+    if (!shape || (shape->size == 16 && are_small_puzzles(block))) {
+        for (const SvLine *const *row = block->rows; row < block->rows + block->count; row++) {
+            if ((*row)->count == 16)
+                emit(assembler, sv_sudoku_shape(4), row, 1, NULL, list);
+            else
+                refuse_line(*row, list);
+        }
+        return;
+    }
+    for (const SvLine *const *row = block->rows; row < block->rows + block->count; row++) {
+        if ((*row)->count != shape->size) {
+            sv_sudoku_list_add_error(list, SV_ERROR_INPUT, (SvPlace){(*row)->number, 1},
+                                     "this row has %d cells, not %d", (*row)->count, shape->size);
+            return;
+        }
+    }
+    if (block->count == shape->size)
+        emit(assembler, shape, block->rows, block->count, NULL, list);
+    else
+        sv_sudoku_list_add_error(list, SV_ERROR_INPUT, (SvPlace){block->rows[0]->number, 1},
+                                 "the grid that starts here has %d row%s, not %d", block->count,
+                                 block->count == 1 ? "" : "s", shape->size);
+}
+
+// A short number on its own is a count of puzzles, or a puzzle's number.
+static gboolean is_heading(const Block *block) {
+    return block->count == 1 && block->rows[0]->is_number && block->rows[0]->count < 9;
+}
+
+void sv_assembler_flush(SvAssembler *assembler, SvSudokuList *list) {
+    Block block = gather(assembler);
+    if (block.count && !is_heading(&block))
+        emit_block(assembler, &block, list);
+    assembler->row_count = 0;
+    assembler->is_double_spaced = FALSE;
+}
+
+static gboolean continues(SvAssembler *assembler, const SvLine *line) {
+    Block block = gather(assembler);
+    if (block.count == 0)
+        return assembler->row_count < SV_SUDOKU_MOST_SIZE;
+    if (assembler->row_count == SV_MOST_PENDING_LINES)
+        return FALSE;
+    if (line->is_only_filler)
+        return TRUE;
+    int width = block.shape ? block.shape->size : block.rows[0]->count;
+    if (abs(line->count - width) > (is_heading(&block) ? 0 : MOST_SLIP))
+        return FALSE;
+    if (block.count == 1)
+        assembler->is_double_spaced = assembler->follows_gap;
+    return !assembler->follows_gap || assembler->is_double_spaced ||
+           (block.shape && block.count % block.shape->box_rows == 0);
+}
+
+static void add_row(SvAssembler *assembler, const SvLine *line, SvSudokuList *list) {
+    if (!continues(assembler, line))
+        sv_assembler_flush(assembler, list);
+    assembler->rows[assembler->row_count++] = *line;
+    Block block = gather(assembler);
+    if (block.shape && block.count >= block.shape->size)
+        sv_assembler_flush(assembler, list);
+}
+
+void sv_assembler_add(SvAssembler *assembler, const SvLine *line, SvSudokuList *list) {
+    if (line->kind == SV_LINE_TITLE) {
+        sv_assembler_flush(assembler, list);
+        g_free(assembler->title);
+        assembler->title = clean_label(assembler, line);
+    } else if (line->kind == SV_LINE_CELLS && line->count <= SV_SUDOKU_MOST_SIZE + MOST_SLIP) {
+        add_row(assembler, line, list);
+    } else if (line->kind == SV_LINE_CELLS && !line->is_only_filler) {
+        sv_assembler_flush(assembler, list);
+        // A title above puzzles on one line each is the file's, not the first puzzle's.
+        sv_assembler_clear(assembler);
+        const SvSudokuShape *shape = sv_sudoku_shape_of_whole(line->count);
+        if (shape)
+            emit(assembler, shape, &line, 1, clean_label(assembler, line), list);
+        else
+            refuse_line(line, list);
+    }
+    assembler->follows_gap = line->kind == SV_LINE_GAP;
+}
+
+void sv_assembler_clear(SvAssembler *assembler) {
+    g_clear_pointer(&assembler->title, g_free);
+}

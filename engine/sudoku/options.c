@@ -1,0 +1,89 @@
+#include "engine/sudoku/sudoku.h"
+
+#include "kernels/sudoku/genetic.h"
+
+#define AT(field) offsetof(SvSudokuOptions, field)
+
+static const SvChoice methods[] = {
+    {"exact", "Exact Search"}, {"ga", "Genetic Algorithm"}, {"none", "None"}, {NULL}};
+static const SvChoice sizes[] = {{"4", "4×4"},    {"6", "6×6"},    {"9", "9×9"}, {"12", "12×12"},
+                                 {"16", "16×16"}, {"25", "25×25"}, {NULL}};
+static const SvChoice symmetries[] = {{"none", "None"},
+                                      {"half-turn", "Half Turn"},
+                                      {"quarter-turn", "Quarter Turn"},
+                                      {"mirror", "Mirror"},
+                                      {"diagonal", "Diagonal"},
+                                      {"full", "Full"},
+                                      {NULL}};
+
+static const SvOption rows[] = {
+    {"method", "Method", "Exact search, the genetic algorithm, or none to write the puzzles again",
+     SV_OPTION_CHOICE, AT(method), .choices = methods},
+    {"first", "First Solution Only", "Skip the proof that the solution is the only one",
+     SV_OPTION_FLAG, AT(first)},
+    {"count", "Count Solutions", "Count the solutions, up to --limit", SV_OPTION_FLAG, AT(count)},
+    {"limit", "Count Up To", "Where counting stops", SV_OPTION_INTEGER, AT(limit), .initial = 1e6,
+     .least = 2, .most = 4e9},
+    {"rate", "Rate", "Also give the difficulty by human techniques", SV_OPTION_FLAG, AT(rate)},
+    {"shuffle", "Shuffle", "First turn each puzzle into a random equivalent one", SV_OPTION_FLAG,
+     AT(shuffle)},
+
+    {"populations", "Populations", "How many populations evolve side by side", SV_OPTION_INTEGER,
+     AT(populations), .most = 16384, .zero_means = "Automatic"},
+    {"individuals", "Individuals", "The size of each population", SV_OPTION_INTEGER,
+     AT(individuals), .initial = 150, .least = 2, .most = SV_MOST_INDIVIDUALS},
+    {"mutation", "Mutation Rate", "Each box's chance of a swap", SV_OPTION_REAL, AT(mutation),
+     .initial = 0.3, .most = 1, .traits = SV_OPTION_LIVE},
+    {"crossover", "Crossover Rate", "Two parents' chance of being crossed", SV_OPTION_REAL,
+     AT(crossover), .initial = 0.3, .most = 1, .traits = SV_OPTION_LIVE},
+    {"tournament", "Tournament", "A parent is the fittest of this many", SV_OPTION_INTEGER,
+     AT(tournament), .initial = 3, .least = 1, .most = 32,
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED},
+    {"mutants", "Mutants", "The fittest of this many mutants of a child lives", SV_OPTION_INTEGER,
+     AT(mutants), .initial = 2, .least = 1, .most = 32,
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED},
+    {"restart", "Restart After", "Generations without a record before a population starts afresh",
+     SV_OPTION_INTEGER, AT(restart), .initial = 100, .most = 1e9, .zero_means = "Never",
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED},
+    {"migration", "Migrate Every", "Generations between visits by the next population's champion",
+     SV_OPTION_INTEGER, AT(migration), .most = 1e9, .zero_means = "Never",
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED},
+    {"generations", "Give Up After", "The most generations for one puzzle", SV_OPTION_INTEGER,
+     AT(generations), .initial = 1e5, .most = 4e9, .zero_means = "No limit",
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED},
+    {"scale-mutation", "Scale Mutation", "Lower the mutation rate for grids of more than 9 boxes",
+     SV_OPTION_FLAG, AT(scale_mutation), .initial = 1,
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED},
+    {"fill-singles", "Fill Singles First", "Help the genetic algorithm by filling forced cells",
+     SV_OPTION_FLAG, AT(fill_singles), .traits = SV_OPTION_ADVANCED},
+    {"follow", "Follow", "The population to show", SV_OPTION_INTEGER, AT(follow), .initial = 1,
+     .least = 1, .most = 16384, .traits = SV_OPTION_LIVE | SV_OPTION_WINDOW_ONLY},
+
+    {"generate", "Puzzles", "Make this many puzzles, each with one solution", SV_OPTION_INTEGER,
+     AT(generate), .most = 1e12, .zero_means = "None"},
+    {"size", "Size", "The size of generated puzzles", SV_OPTION_CHOICE, AT(size), .initial = 2,
+     .choices = sizes},
+    {"difficulty", "Difficulty", "The difficulty of generated puzzles", SV_OPTION_CHOICE,
+     AT(difficulty), .choices = sv_sudoku_levels},
+    {"symmetry", "Symmetry", "The pattern of generated puzzles' givens", SV_OPTION_CHOICE,
+     AT(symmetry), .choices = symmetries},
+};
+
+const SvOptionTable sv_sudoku_option_table = SV_OPTION_TABLE(rows, SvSudokuOptions);
+
+void sv_sudoku_use_tuned_preset(SvSudokuOptions *options) {
+    for (const SvOption *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
+        if (row->offset >= AT(populations) && row->offset < AT(follow))
+            sv_option_set(row, options, row->initial);
+}
+
+void sv_sudoku_use_paper_preset(SvSudokuOptions *options) {
+    options->populations = 7;
+    options->individuals = 150;
+    options->tournament = 3;
+    options->mutants = 2;
+    options->crossover = options->mutation = 0.3;
+    options->restart = options->migration = 0;
+    options->generations = 100000;
+    options->scale_mutation = options->fill_singles = FALSE;
+}

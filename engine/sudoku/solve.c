@@ -1,0 +1,157 @@
+// The solving job: takes puzzles a batch at a time, and hands each batch to the method.
+#include "engine/sudoku/exact.h"
+#include "engine/sudoku/genetic.h"
+#include "engine/sudoku/report.h"
+#include "engine/sudoku/shuffle.h"
+#include "kernels/runtime/pool.h"
+
+enum { PLAIN_BATCH = 1 << 15, SHUFFLE_GRAIN = 1024 };
+
+typedef struct {
+    SvSudokuList *list;
+    SvSudokuReader *reader; // refills the list, if not NULL
+    SvSudokuReporter reporter;
+} Problem;
+
+typedef struct {
+    SvJob *job;
+    const SvSudokuOptions *options;
+    SvSudokuList *list;
+    SvReport report;
+    SvExact exact;
+    SvGenetic genetic;
+    guint first, count; // the batch's part of the list
+    guint64 done;       // how many came before it
+} Solving;
+
+static void free_problem(gpointer data) {
+    Problem *problem = data;
+    sv_sudoku_list_free(problem->list);
+    g_clear_pointer(&problem->reader, sv_sudoku_reader_close);
+    g_free(problem);
+}
+
+static void describe(gconstpointer data, guint i, SvSudokuRecord *record, guint8 *room) {
+    const Solving *solving = data;
+    record->index = solving->done + i;
+    record->entry = &solving->list->entries[solving->first + i];
+    record->givens = sv_sudoku_list_cells(solving->list, solving->first + i);
+    record->status = record->entry->shape ? SV_SUDOKU_AS_GIVEN : SV_SUDOKU_UNREADABLE;
+    if (record->entry->shape && solving->options->method == SV_SUDOKU_EXACT)
+        sv_exact_describe(&solving->exact, i, record, room);
+}
+
+static void copy_record(gconstpointer data, guint i, SvSudokuRecord *record, guint8 *room) {
+    *record = *(const SvSudokuRecord *)data;
+}
+
+static gboolean evolve_batch(Solving *solving, GError **error) {
+    SvSudokuRecord record = {0};
+    describe(solving, 0, &record, NULL);
+    if (record.entry->shape && !sv_genetic_solve(&solving->genetic, &record, error))
+        return FALSE;
+    if (record.populations) {
+        solving->report.summary->populations = record.populations;
+        sv_job_note(solving->job, "populations", "%u", record.populations);
+        sv_job_note(solving->job, "last generation", "%u", record.generation);
+    }
+    return sv_report_records(&solving->report, 1, copy_record, &record, error);
+}
+
+static void shuffle_range(void *data, size_t begin, size_t end, int worker) {
+    const Solving *solving = data;
+    for (size_t i = begin; i < end; i++) {
+        const SvSudokuEntry *entry = &solving->list->entries[solving->first + i];
+        SvDice dice = {sv_random_at(sv_job_common(solving->job)->seed, solving->done + i)};
+        if (entry->shape)
+            sv_sudoku_shuffle(entry->shape, solving->list->cells + entry->offset, &dice);
+    }
+}
+
+static void complain(Solving *solving) {
+    const SvSudokuReporter *reporter = &solving->report.reporter;
+    for (guint i = 0; i < solving->count; i++) {
+        SvSudokuEntry *entry = &solving->list->entries[solving->first + i];
+        if (solving->options->method == SV_SUDOKU_GENETIC && entry->shape &&
+            entry->shape->size > SV_GENETIC_MOST_DIGITS) {
+            entry->shape = NULL;
+            sv_error_set(&entry->error, SV_ERROR_UNSUPPORTED, (SvPlace){entry->line, 1},
+                         "the genetic algorithm takes grids up to 16x16; use exact search");
+        }
+        if (entry->error && reporter->complain)
+            reporter->complain(entry->error, reporter->data);
+    }
+}
+
+static gboolean solve_batch(Solving *solving, GError **error) {
+    complain(solving);
+    if (solving->options->shuffle)
+        sv_pool_for(sv_job_threads(solving->job), solving->count, SHUFFLE_GRAIN, shuffle_range,
+                    solving);
+    if (solving->options->method == SV_SUDOKU_GENETIC)
+        return evolve_batch(solving, error);
+    if (solving->options->method == SV_SUDOKU_EXACT)
+        sv_exact_solve(&solving->exact, solving->list, solving->first, solving->count);
+    const SvStream *stream = sv_batch_runner_stream(solving->exact.runner);
+    return !(stream && sv_stream_error(stream)) &&
+           sv_report_records(&solving->report, solving->count, describe, solving, error);
+}
+
+static guint plan_batch(Solving *solving, double share) {
+    switch (solving->options->method) {
+    case SV_SUDOKU_EXACT: return sv_batch_runner_plan(solving->exact.runner, share);
+    case SV_SUDOKU_GENETIC: return 1;
+    default: return PLAIN_BATCH;
+    }
+}
+
+static SvOutcome solve_all(Solving *solving, SvSudokuReader *reader, GError **error) {
+    SvSudokuList *list = solving->list;
+    while (solving->first < list->count || (reader && !sv_sudoku_reader_is_done(reader))) {
+        // The genetic algorithm takes the client's steps for its generations.
+        if (solving->options->method == SV_SUDOKU_GENETIC ? sv_job_should_stop(solving->job)
+                                                          : !sv_job_checkpoint(solving->job))
+            return SV_OUTCOME_STOPPED;
+        double share =
+            reader ? sv_sudoku_reader_share(reader) : (double)solving->first / list->count;
+        guint wanted = plan_batch(solving, share);
+        if (solving->first == list->count) {
+            sv_job_begin_phase(solving->job, "parse");
+            sv_sudoku_list_empty(list);
+            solving->first = 0;
+            if (!sv_sudoku_reader_read(reader, list, wanted, error))
+                return SV_OUTCOME_FAILED;
+        }
+        solving->count = MIN(list->count - solving->first, wanted);
+        if (solving->count && !solve_batch(solving, error))
+            return SV_OUTCOME_FAILED;
+        sv_job_set_share(solving->job, share);
+        solving->first += solving->count;
+        solving->done += solving->count;
+    }
+    return solving->report.summary->counts[SV_SUDOKU_UNSOLVED] ? SV_OUTCOME_STOPPED
+                                                               : SV_OUTCOME_DONE;
+}
+
+static SvOutcome run(SvJob *job, GError **error) {
+    Problem *problem = sv_job_problem(job);
+    Solving solving = {job,
+                       sv_job_options(job),
+                       problem->list,
+                       sv_report_begin(job, problem->reporter),
+                       {job, sv_batch_runner_new(job)},
+                       {job}};
+    SvOutcome outcome = solve_all(&solving, problem->reader, error);
+    sv_job_note(job, "puzzles", "%" G_GUINT64_FORMAT, solving.done);
+    sv_exact_clear(&solving.exact);
+    sv_genetic_clear(&solving.genetic);
+    return outcome;
+}
+
+SvJob *sv_sudoku_solve_job(SvSudokuList *list, SvSudokuReader *reader, SvSudokuReporter reporter,
+                           const SvJobOptions *common, const SvSudokuOptions *options) {
+    static const SvSolver solver = {&sv_sudoku_option_table, run};
+    Problem *problem = g_new(Problem, 1);
+    *problem = (Problem){list ? list : sv_sudoku_list_new(), reader, reporter};
+    return sv_job_new(&solver, problem, free_problem, common, options);
+}

@@ -1,0 +1,1 @@
+plain_tests += {'engine-sudoku': files('exact.c', 'formats.c', 'generate.c', 'genetic.c', 'logic.c', 'main.c')}
