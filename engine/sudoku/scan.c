@@ -46,6 +46,16 @@ static guint8 symbol_of(char c) {
     return g_ascii_isalpha(c) ? g_ascii_toupper(c) - 'A' + 10 : SV_SYMBOL_STRAY;
 }
 
+// Tables with empty cells are often saved with "5.0" for 5.
+static void drop_decimal(Word *word) {
+    if (word->length >= 3 && word->length <= 4 && word->digits == word->length - 1 &&
+        memcmp(word->text + word->length - 2, ".0", 2) == 0) {
+        word->length -= 2;
+        word->digits -= 1;
+        word->blanks -= 2;
+    }
+}
+
 static void split(Words *words) {
     words->count = 0;
     for (const char *at = words->text; at < words->end && words->count < MOST_WORDS; at++) {
@@ -58,6 +68,7 @@ static void split(Words *words) {
             word.uppers += !is_blank && g_ascii_isupper(*at);
             word.lowers += !is_blank && g_ascii_islower(*at);
         }
+        drop_decimal(&word);
         if (word.length)
             words->words[words->count++] = word;
     }
