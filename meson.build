@@ -22,6 +22,7 @@ add_project_arguments(
 # The folder of each field, in every layer that has one.
 fields = [
   'sudoku',
+  'enps',
 ]
 
 subdir('kernels')

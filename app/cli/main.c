@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 extern const SvCommand sv_sudoku_command;
+extern const SvCommand sv_enps_command;
 extern const SvCommand sv_devices_command;
 
 static const SvCommand *const commands[] = {
     &sv_sudoku_command,
+    &sv_enps_command,
     &sv_devices_command,
 };
 

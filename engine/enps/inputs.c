@@ -1,0 +1,176 @@
+#include "engine/enps/inputs.h"
+
+#include "engine/core/input.h"
+#include "kernels/enps/code.h"
+
+#include <string.h>
+
+// In place of a column's variable.
+enum { STEP_COLUMN = SV_ENPS_NONE - 1, UNNAMED_COLUMN = SV_ENPS_NONE };
+
+typedef struct {
+    const char *at, *line_start, *cell_start;
+    guint line;
+    char separator;
+    GString *cell;
+} Csv;
+
+static SvPlace cell_place(const Csv *csv) {
+    return sv_place_after((SvPlace){csv->line, 1}, csv->line_start,
+                          csv->cell_start - csv->line_start);
+}
+
+static gboolean ends_line(char c) {
+    return c == '\n' || c == '\r' || !c;
+}
+
+static void next_line(Csv *csv) {
+    csv->at += strcspn(csv->at, "\r\n");
+    csv->at += *csv->at == '\r' && csv->at[1] == '\n' ? 2 : *csv->at != 0;
+    csv->line_start = csv->cell_start = csv->at;
+    csv->line++;
+}
+
+// Names and numbers hold no quotation marks, so those only shield separators. NULL past the last.
+static char *next_cell(Csv *csv, guint column) {
+    if (column && ends_line(*csv->at))
+        return NULL;
+    csv->at += column > 0;
+    csv->cell_start = csv->at;
+    g_string_truncate(csv->cell, 0);
+    for (gboolean quoted = FALSE; !ends_line(*csv->at) && (quoted || *csv->at != csv->separator);
+         csv->at++) {
+        if (*csv->at == '"')
+            quoted = !quoted;
+        else
+            g_string_append_c(csv->cell, *csv->at);
+    }
+    g_string_replace(csv->cell, "\u00a0", " ", 0);
+    g_string_replace(csv->cell, "\u2212", "-", 0);
+    return g_strstrip(csv->cell->str);
+}
+
+static gboolean is_blank_or_comment(const char *line) {
+    line += strspn(line, " \t,;\"");
+    return ends_line(*line) || *line == '#';
+}
+
+static void find_header(Csv *csv) {
+    while (*csv->at && is_blank_or_comment(csv->at))
+        next_line(csv);
+    // Spreadsheets may state the separator on a line of its own.
+    if (g_str_has_prefix(csv->at, "sep="))
+        next_line(csv);
+    char first = csv->at[strcspn(csv->at, ",;\t|\r\n")];
+    csv->separator = ends_line(first) ? ',' : first;
+}
+
+static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns, GError **error) {
+    find_header(csv);
+    if (!*csv->at)
+        return sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){1, 1}), "the file names no variable");
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (const char *name; (name = next_cell(csv, columns->len));) {
+        guint32 variable = sv_enps_model_find(model, name);
+        // A model may have a variable called "step", in any column but the first.
+        if (g_ascii_strcasecmp(name, "step") == 0 && (variable == SV_ENPS_NONE || !columns->len))
+            variable = STEP_COLUMN;
+        if (*name && variable == SV_ENPS_NONE)
+            return sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv),
+                              "the first row must name variables, and the model has no \"%.80s\"",
+                              name);
+        if (*name && !g_hash_table_add(seen, GUINT_TO_POINTER(variable)))
+            return sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv), "\"%s\" has two columns",
+                              name);
+        g_array_append_val(columns, variable);
+    }
+    next_line(csv);
+    return TRUE;
+}
+
+static gboolean read_number(const Csv *csv, char *text, double *number, GError **error) {
+    // Where semicolons part the cells, a comma is the decimal mark.
+    if (csv->separator == ';' && !strchr(text, '.'))
+        g_strdelimit(text, ",", '.');
+    char *end;
+    *number = g_ascii_strtod(text, &end) + 0;
+    return (!*end && isfinite(*number)) ||
+           sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv),
+                      "expected a number such as -1234.5, not \"%.80s\"", text);
+}
+
+static gboolean read_row(Csv *csv, const GArray *columns, SvEnpsInputs *inputs, double *step,
+                         GError **error) {
+    char *text;
+    for (guint i = 0; (text = next_cell(csv, i)); i++) {
+        guint32 variable = i < columns->len ? g_array_index(columns, guint32, i) : UNNAMED_COLUMN;
+        double value;
+        if (!*text)
+            continue;
+        if (variable == UNNAMED_COLUMN)
+            return sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv),
+                              "\"%.80s\" is in a column that has no name", text);
+        if (!read_number(csv, text, variable == STEP_COLUMN ? step : &value, error))
+            return FALSE;
+        if (variable != STEP_COLUMN) {
+            g_array_append_val(inputs->variables, variable);
+            g_array_append_val(inputs->values, value);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean read_rows(Csv *csv, const GArray *columns, SvEnpsInputs *inputs, GError **error) {
+    gboolean is_numbered = FALSE;
+    for (guint i = 0; i < columns->len; i++)
+        is_numbered |= g_array_index(columns, guint32, i) == STEP_COLUMN;
+    for (double last = is_numbered ? -1 : 0; *csv->at; next_line(csv)) {
+        char first = csv->at[strspn(csv->at, " ")];
+        // Where rows count themselves, one of empty cells is a step without input.
+        if (is_numbered ? is_blank_or_comment(csv->at)
+                        : first == '#' || (ends_line(first) && columns->len > 1))
+            continue;
+        double step = is_numbered ? NAN : last + 1;
+        guint32 begin = inputs->values->len;
+        if (!read_row(csv, columns, inputs, &step, error))
+            return FALSE;
+        if (!(step > last && step <= SV_ENPS_MOST_STEPS && step == floor(step)))
+            return sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){csv->line, 1}),
+                              "each row's step must be a whole number above the last row's");
+        SvEnpsInputRow row = {(guint64)step, begin, inputs->values->len - begin};
+        if (row.count)
+            g_array_append_val(inputs->rows, row);
+        last = step;
+    }
+    return TRUE;
+}
+
+SvEnpsInputs *sv_enps_read_inputs(GBytes *bytes, const SvEnpsModel *model, GError **error) {
+    g_autoptr(GBytes) decoded = sv_input_decode(bytes, error);
+    if (!decoded)
+        return NULL;
+    gsize length;
+    const char *text = g_bytes_get_data(decoded, &length) ?: "";
+    if (strlen(text) < length) {
+        sv_error_set(error, SV_ERROR_INPUT, sv_place_after((SvPlace){1, 1}, text, strlen(text)),
+                     "this is not a text file");
+        return NULL;
+    }
+    g_autoptr(SvEnpsInputs) inputs = g_new(SvEnpsInputs, 1);
+    *inputs = (SvEnpsInputs){g_array_new(FALSE, FALSE, sizeof(SvEnpsInputRow)),
+                             g_array_new(FALSE, FALSE, sizeof(guint32)),
+                             g_array_new(FALSE, FALSE, sizeof(double))};
+    g_autoptr(GString) cell = g_string_new(NULL);
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint32));
+    Csv csv = {text, text, text, 1, .cell = cell};
+    return read_header(&csv, model, columns, error) && read_rows(&csv, columns, inputs, error)
+               ? g_steal_pointer(&inputs)
+               : NULL;
+}
+
+void sv_enps_inputs_free(SvEnpsInputs *inputs) {
+    g_array_unref(inputs->rows);
+    g_array_unref(inputs->variables);
+    g_array_unref(inputs->values);
+    g_free(inputs);
+}

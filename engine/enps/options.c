@@ -1,0 +1,28 @@
+#include "engine/enps/problem.h"
+
+static const SvChoice methods[] = {{"all", "All Fire"}, {"random", "One at Random"}, {NULL}};
+static const SvChoice precisions[] = {{"double", "Double"}, {"single", "Single"}, {NULL}};
+
+#define AT(member) offsetof(SvEnpsOptions, member)
+
+static const SvOption rows[] = {
+    {"steps", "Steps", "How many steps to take, or ticks in an arena", SV_OPTION_INTEGER, AT(steps),
+     .initial = 100, .most = SV_ENPS_MOST_STEPS, .traits = SV_OPTION_WINDOW_ONLY},
+    {"method", "Plain Programs",
+     "Whether all of a membrane's programs without an enzyme fire, or one at random",
+     SV_OPTION_CHOICE, AT(rules.method), .choices = methods},
+    {"precision", "Precision", "The width of the numbers", SV_OPTION_CHOICE, AT(rules.precision),
+     .choices = precisions, .traits = SV_OPTION_ADVANCED},
+    {"every", "Record Every", "Write a row every N steps, and for the last", SV_OPTION_INTEGER,
+     AT(every), .initial = 1, .least = 1, .most = SV_ENPS_MOST_STEPS, .traits = SV_OPTION_ADVANCED},
+    {"last", "Last Row Only", "Write only the final row", SV_OPTION_FLAG, AT(last),
+     .traits = SV_OPTION_ADVANCED},
+    {"repeats", "Repeats", "Run this many instances, at each point of a sweep", SV_OPTION_INTEGER,
+     AT(repeats), .initial = 1, .least = 1, .most = 1e7, .traits = SV_OPTION_ADVANCED},
+    {"phases", "Show Phases", "Rest at each of a step's five phases", SV_OPTION_FLAG, AT(by_phase),
+     .initial = TRUE, .traits = SV_OPTION_LIVE | SV_OPTION_WINDOW_ONLY},
+    {"robot", "Robot", "The robot whose membranes are shown", SV_OPTION_INTEGER, AT(inspected),
+     .most = G_MAXUINT32, .traits = SV_OPTION_LIVE | SV_OPTION_WINDOW_ONLY},
+};
+
+const SvOptionTable sv_enps_option_table = SV_OPTION_TABLE(rows, SvEnpsOptions);

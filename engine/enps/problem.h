@@ -1,0 +1,82 @@
+// What to simulate and what to record, and the three solvers that do it: one run of a model, a
+// sweep over its initial values, and robots in an arena.
+#pragma once
+
+#include "engine/core/job.h"
+#include "engine/enps/compile.h"
+#include "engine/enps/inputs.h"
+#include "engine/enps/scene.h"
+
+typedef struct {
+    gint64 steps; // ticks, in an arena
+    SvEnpsRules rules;
+    gint64 every;
+    gboolean last;
+    gint64 repeats;
+    gboolean by_phase; // a followed run rests at each of a step's phases
+    gint64 inspected;  // the robot whose controller the snapshots show
+} SvEnpsOptions;
+
+extern const SvOptionTable sv_enps_option_table;
+extern const SvSolver sv_enps_run_solver, sv_enps_sweep_solver, sv_enps_arena_solver;
+
+// The initial values that one variable takes in a sweep.
+typedef struct {
+    guint32 variable, count;
+    double *values;
+} SvEnpsAxis;
+
+// A value given to a variable in mid-run. In an arena it goes to every robot of the group.
+typedef struct {
+    guint32 group, variable;
+    double value;
+} SvEnpsChange;
+
+typedef struct {
+    SvEnpsModel *model; // or
+    SvEnpsScene *scene;
+    double *initial;
+    SvEnpsInputs *inputs; // may be NULL
+    GArray *condition;    // of SvEnpsNode; may be NULL
+    GPtrArray *recorded;  // names; NULL is all of a model's variables, and none of a scene's
+    GArray *axes;         // of SvEnpsAxis; the last varies fastest
+    GAsyncQueue *changes; // of SvEnpsChange; a client keeps a reference and pushes
+} SvEnpsProblem;
+
+// Both take a reference.
+SvEnpsProblem *sv_enps_problem_new(SvEnpsModel *model);
+SvEnpsProblem *sv_enps_problem_new_arena(SvEnpsScene *scene);
+void sv_enps_problem_free(SvEnpsProblem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvEnpsProblem, sv_enps_problem_free)
+
+// These take what a user types: "x=3", "x > 3", "x,y", and "x=FROM:TO:COUNT" or "x=1,2,5".
+gboolean sv_enps_problem_set(SvEnpsProblem *problem, const char *text, GError **error);
+gboolean sv_enps_problem_stop_when(SvEnpsProblem *problem, const char *text, GError **error);
+gboolean sv_enps_problem_record(SvEnpsProblem *problem, const char *text, GError **error);
+gboolean sv_enps_problem_sweep(SvEnpsProblem *problem, const char *text, GError **error);
+
+// A new array of the recorded variables of a model, with SV_ENPS_NONE for a name that it lacks.
+GArray *sv_enps_problem_recorded(const SvEnpsProblem *problem, const SvEnpsModel *model);
+
+// Points of the sweep's grid. Each is repeated in consecutive instances.
+guint64 sv_enps_problem_points(const SvEnpsProblem *problem);
+double sv_enps_problem_point(const SvEnpsProblem *problem, guint64 point, guint axis);
+
+// A result is some rows, end to end. A run has one for each recorded step, a sweep one for each
+// instance, and an arena one for each robot at each recorded tick, with x, y and heading first.
+typedef struct {
+    guint64 step, instance;
+    SvEnpsHalt halt; // after a fault, a model's values mean nothing
+    double values[];
+} SvEnpsRow;
+
+enum { SV_ENPS_POSE_COLUMNS = 3 };
+gsize sv_enps_row_bytes(const SvEnpsProblem *problem);
+
+// The answer of all three solvers.
+typedef struct {
+    guint64 steps;    // the most that any instance took
+    guint64 failures; // instances that halted with a fault
+    gboolean met_condition;
+    GPtrArray *first_failures; // of GError
+} SvEnpsSummary;

@@ -1,0 +1,205 @@
+// The loops of one tick: robots enter the grid, sense, and, after their controllers have stepped,
+// wish for a move, which they get unless it runs into another robot.
+#pragma once
+
+#include "kernels/enps/loop.h"
+#include "kernels/enps/step.h"
+#include "kernels/enps/world.h"
+
+typedef struct {
+    SvEnpsWorld world;
+    SvEnpsWiring wiring;
+    SvEnpsState state;
+    uint64_t ticks, steps; // done so far
+    size_t count;          // of robots in the group
+} SvEnpsGroupTick;
+
+typedef struct {
+    const SvEnpsWorld *world;
+    uint32_t first_column, last_column, last_row;
+    uint32_t column, row, robot;
+} SvEnpsNeighbours;
+
+SV_INLINE SvEnpsNeighbours sv_enps_neighbours(const SvEnpsWorld *world, SvEnpsVector at,
+                                              float reach) {
+    SvEnpsGrid grid = world->grid;
+    uint32_t column = sv_enps_grid_step(at.x - reach, grid.cells_per_metre, grid.columns);
+    return (SvEnpsNeighbours){world,
+                              column,
+                              sv_enps_grid_step(at.x + reach, grid.cells_per_metre, grid.columns),
+                              sv_enps_grid_step(at.y + reach, grid.cells_per_metre, grid.rows),
+                              column,
+                              sv_enps_grid_step(at.y - reach, grid.cells_per_metre, grid.rows),
+                              SV_ENPS_NOBODY};
+}
+
+// Moves `robot` on to the next one in the cells within reach.
+SV_INLINE bool sv_enps_next_neighbour(SvEnpsNeighbours *near) {
+    const SvEnpsWorld *world = near->world;
+    if (near->robot != SV_ENPS_NOBODY)
+        near->robot = world->next_in_cell[near->robot];
+    while (near->robot == SV_ENPS_NOBODY && near->row <= near->last_row) {
+        near->robot = world->cell_heads[near->row * world->grid.columns + near->column];
+        bool ends_row = near->column == near->last_column;
+        near->column = ends_row ? near->first_column : near->column + 1;
+        near->row += ends_row;
+    }
+    return near->robot != SV_ENPS_NOBODY;
+}
+
+SV_INLINE void sv_enps_enter_grid(const SvEnpsWorld *world, size_t robot) {
+    uint32_t *head = &world->cell_heads[sv_enps_grid_cell(world->grid, world->poses[robot].at)];
+    world->next_in_cell[robot] = sv_atomic_swap32(head, (uint32_t)robot);
+}
+SV_ENPS_LOOP(sv_enps_all_enter_grid, SvEnpsWorld, sv_enps_enter_grid)
+
+SV_INLINE void sv_enps_cast_rays(const SvEnpsWorld *world, uint32_t robot, float *distances) {
+    const float reach = SV_ENPS_REACH + SV_ENPS_ROBOT_RADIUS;
+    SvEnpsPose pose = world->poses[robot];
+    SV_UNROLLED_FOR (i, SV_ENPS_RAYS)
+        distances[i] = SV_ENPS_SENSOR_RANGE;
+    const uint32_t *starts = &world->map.starts[sv_enps_grid_cell(world->map.grid, pose.at)];
+    for (uint32_t i = starts[0]; i < starts[1]; i++)
+        sv_enps_see_obstacle(distances, pose, world->map.obstacles[world->map.listed[i]]);
+    SvEnpsNeighbours near = sv_enps_neighbours(world, pose.at, reach);
+    while (sv_enps_next_neighbour(&near)) {
+        SvEnpsVector other = sv_enps_seen_from(pose, world->poses[near.robot].at);
+        if (near.robot != robot && sv_enps_dot(other, other) < reach * reach)
+            sv_enps_see_disc(distances, other, SV_ENPS_ROBOT_RADIUS);
+    }
+    SV_UNROLLED_FOR (i, SV_ENPS_RAYS)
+        distances[i] = distances[i] > 0 ? distances[i] : 0;
+}
+
+// In the robot's frame; nought when it has neither leader nor target.
+SV_INLINE SvEnpsVector sv_enps_goal_of(const SvEnpsGroupTick *tick, uint32_t member) {
+    const SvEnpsWiring *wiring = &tick->wiring;
+    const SvEnpsPose *poses = tick->world.poses, *own = &poses[wiring->first_robot + member];
+    if (wiring->is_chain && member > 0)
+        return sv_enps_seen_from(*own, own[-1].at);
+    if (wiring->leader_count)
+        return sv_enps_seen_from(*own,
+                                 poses[wiring->first_leader + member % wiring->leader_count].at);
+    return wiring->has_target ? sv_enps_seen_from(*own, wiring->target) : (SvEnpsVector){0, 0};
+}
+
+// A fault, or a value too large for the controller's precision, halts the controller.
+SV_INLINE double sv_enps_evaluate_wire(const SvEnpsGroupTick *tick, size_t member, uint32_t wire,
+                                       double *cells, SvEnpsHalt place) {
+    SvEnpsEvaluation result = sv_enps_evaluate(
+        tick->wiring.instructions, tick->wiring.routines[wire], (SvEnpsCells){cells, 1});
+    if (!result.faults && tick->state.is_single && fabs(result.value) > FLT_MAX)
+        result.faults = SV_ENPS_OVERFLOW;
+    if (result.faults)
+        sv_enps_halt(&tick->state.halts[member], place | result.faults);
+    return result.value;
+}
+
+SV_INLINE void sv_enps_sense(const SvEnpsGroupTick *tick, size_t member) {
+    const SvEnpsWorld *world = &tick->world;
+    const SvEnpsWiring *wiring = &tick->wiring;
+    uint32_t robot = wiring->first_robot + (uint32_t)member;
+    float distances[SV_ENPS_RAYS];
+    double senses[SV_ENPS_SENSES];
+    sv_enps_cast_rays(world, robot, distances);
+    SV_UNROLLED_FOR (i, SV_ENPS_RAYS) {
+        senses[SV_ENPS_SENSE_READING + i] = sv_enps_reading_at(distances[i]);
+        senses[SV_ENPS_SENSE_DISTANCE + i] = distances[i];
+        if (world->distances)
+            world->distances[robot * SV_ENPS_RAYS + i] = distances[i];
+    }
+    SvEnpsVector goal = sv_enps_goal_of(tick, (uint32_t)member);
+    senses[SV_ENPS_SENSE_X] = world->poses[robot].at.x;
+    senses[SV_ENPS_SENSE_Y] = world->poses[robot].at.y;
+    senses[SV_ENPS_SENSE_HEADING] = sv_enps_angle_of(world->poses[robot].facing);
+    senses[SV_ENPS_SENSE_RANGE] = sqrtf(sv_enps_dot(goal, goal));
+    senses[SV_ENPS_SENSE_BEARING] = sv_enps_angle_of(goal);
+    senses[SV_ENPS_SENSE_BUMPED] = world->bumped[robot];
+    senses[SV_ENPS_SENSE_TIME] = (double)tick->ticks * world->tick_seconds;
+    senses[SV_ENPS_SENSE_NUMBER] = (double)member;
+    if (tick->state.halts[member] != SV_ENPS_RUNNING)
+        return;
+    for (uint32_t i = 0; i < wiring->input_count; i++) {
+        double value =
+            sv_enps_evaluate_wire(tick, member, SV_ENPS_MOTORS + i, senses,
+                                  SV_ENPS_HALT(tick->steps + 1, SV_ENPS_IN_SENSOR, i, 0));
+        sv_enps_state_set(&tick->state, member, wiring->variables[wiring->motor_variable_count + i],
+                          value);
+    }
+}
+SV_ENPS_LOOP(sv_enps_group_sense, SvEnpsGroupTick, sv_enps_sense)
+
+// A robot slides along an obstacle. Wedged between two, it stays where it was.
+SV_INLINE SvEnpsVector sv_enps_slide(const SvEnpsMap *map, SvEnpsVector from, SvEnpsVector to) {
+    const uint32_t *starts = &map->starts[sv_enps_grid_cell(map->grid, from)];
+    int touches = 0;
+    for (int round = 0; round < 2 && touches == round; round++) {
+        for (uint32_t i = starts[0]; i < starts[1]; i++) {
+            SvEnpsObstacle obstacle = map->obstacles[map->listed[i]];
+            SvEnpsVector outward = sv_enps_minus(to, sv_enps_nearest_on(obstacle, to));
+            float apart = sqrtf(sv_enps_dot(outward, outward));
+            float depth = SV_ENPS_ROBOT_RADIUS + obstacle.radius - apart;
+            const float slack = 2e-4f; // more than rounding moves a point in the largest arena
+            if (depth <= (round ? slack : 0))
+                continue;
+            if (round || apart == 0)
+                return from;
+            to = sv_enps_along(to, outward, depth / apart);
+            touches = 1;
+        }
+    }
+    return to;
+}
+
+SV_INLINE void sv_enps_wish(const SvEnpsGroupTick *tick, size_t member) {
+    const SvEnpsWorld *world = &tick->world;
+    uint32_t robot = tick->wiring.first_robot + (uint32_t)member;
+    double cells[SV_ENPS_MOST_MOTOR_VARIABLES];
+    cells[0] = 0;
+    for (uint32_t i = 0; i < tick->wiring.motor_variable_count; i++)
+        cells[i] = sv_enps_state_get(&tick->state, member, tick->wiring.variables[i]);
+    float speeds[SV_ENPS_MOTORS];
+    SV_UNROLLED_FOR (i, SV_ENPS_MOTORS)
+        speeds[i] = (float)sv_enps_evaluate_wire(tick, member, i, cells,
+                                                 SV_ENPS_HALT(tick->steps, SV_ENPS_IN_MOTOR, i, 0));
+    SvEnpsPose pose = world->poses[robot], wish = pose;
+    if (tick->state.halts[member] == SV_ENPS_RUNNING)
+        wish = sv_enps_drive(pose, speeds[0], speeds[1], world->tick_seconds);
+    SvEnpsVector slid = sv_enps_slide(&world->map, pose.at, wish.at);
+    world->bumped[robot] = slid.x != wish.at.x || slid.y != wish.at.y;
+    world->wishes[robot] = (SvEnpsPose){slid, wish.facing};
+}
+SV_ENPS_LOOP(sv_enps_group_wish, SvEnpsGroupTick, sv_enps_wish)
+
+// Robots that were put down on each other may still move apart.
+SV_INLINE bool sv_enps_runs_into(SvEnpsVector from, SvEnpsVector to, SvEnpsVector other) {
+    float after = sv_enps_apart_squared(to, other);
+    return after < 4 * SV_ENPS_ROBOT_RADIUS * SV_ENPS_ROBOT_RADIUS &&
+           after < sv_enps_apart_squared(from, other);
+}
+
+typedef struct {
+    SvEnpsWorld world;
+    SvEnpsPose *moved;
+    size_t count;
+} SvEnpsMoves;
+
+// A move must clear each neighbour both where it is and where it wishes to be, so no robot needs to
+// know whose wish is granted. A blocked robot still turns.
+SV_INLINE void sv_enps_move(const SvEnpsMoves *moves, size_t robot) {
+    const SvEnpsWorld *world = &moves->world;
+    SvEnpsVector from = world->poses[robot].at;
+    SvEnpsPose wish = world->wishes[robot];
+    float longest_move = 2 * SV_ENPS_WHEEL_RADIUS * SV_ENPS_FASTEST_WHEEL * world->tick_seconds;
+    SvEnpsNeighbours near =
+        sv_enps_neighbours(world, wish.at, 2 * SV_ENPS_ROBOT_RADIUS + longest_move);
+    bool is_blocked = false;
+    while (!is_blocked && sv_enps_next_neighbour(&near))
+        is_blocked =
+            near.robot != robot && (sv_enps_runs_into(from, wish.at, world->poses[near.robot].at) ||
+                                    sv_enps_runs_into(from, wish.at, world->wishes[near.robot].at));
+    if (is_blocked)
+        world->bumped[robot] = true;
+    moves->moved[robot] = (SvEnpsPose){is_blocked ? from : wish.at, wish.facing};
+}
+SV_ENPS_LOOP(sv_enps_all_move, SvEnpsMoves, sv_enps_move)

@@ -1,0 +1,71 @@
+// The arena as its loops see it.
+#pragma once
+
+#include "kernels/enps/code.h"
+#include "kernels/enps/robot.h"
+
+// What a robot knows. A binding's formulas read these as their variables.
+typedef enum {
+    SV_ENPS_SENSE_READING = 0,
+    SV_ENPS_SENSE_DISTANCE = SV_ENPS_RAYS,
+    SV_ENPS_SENSE_X = 2 * SV_ENPS_RAYS,
+    SV_ENPS_SENSE_Y,
+    SV_ENPS_SENSE_HEADING,
+    SV_ENPS_SENSE_RANGE,
+    SV_ENPS_SENSE_BEARING,
+    SV_ENPS_SENSE_BUMPED,
+    SV_ENPS_SENSE_TIME,
+    SV_ENPS_SENSE_NUMBER,
+    SV_ENPS_SENSES
+} SvEnpsSense;
+
+enum { SV_ENPS_MOTORS = 2, SV_ENPS_MOST_MOTOR_VARIABLES = 16 };
+#define SV_ENPS_NOBODY 0xffffffffu
+
+// Square cells over the arena, row by row.
+typedef struct {
+    float cells_per_metre;
+    uint32_t columns, rows;
+} SvEnpsGrid;
+
+SV_INLINE uint32_t sv_enps_grid_step(float metres, float cells_per_metre, uint32_t count) {
+    return (uint32_t)SV_MIN(SV_MAX(metres * cells_per_metre, 0.0f), (float)(count - 1));
+}
+
+SV_INLINE uint32_t sv_enps_grid_cell(SvEnpsGrid grid, SvEnpsVector point) {
+    return sv_enps_grid_step(point.y, grid.cells_per_metre, grid.rows) * grid.columns +
+           sv_enps_grid_step(point.x, grid.cells_per_metre, grid.columns);
+}
+
+// Each cell lists the obstacles that a robot in it could sense.
+typedef struct {
+    SvEnpsGrid grid;
+    SvEnpsObstacle *obstacles;
+    uint32_t *starts, *listed;
+    uint32_t obstacle_count;
+} SvEnpsMap;
+
+typedef struct {
+    SvEnpsMap map;
+    SvEnpsPose *poses, *wishes;
+    uint8_t *bumped;
+    float *distances; // for each ray of each robot, or NULL when nobody will draw them
+    // Robots hang in a list from the cell of their centre. No result depends on a list's order.
+    SvEnpsGrid grid;
+    uint32_t *cell_heads, *next_in_cell;
+    float tick_seconds;
+    size_t count; // of robots
+} SvEnpsWorld;
+
+// How a group's controllers are wired to its robots.
+typedef struct {
+    SvEnpsInstruction *instructions;
+    SvEnpsRoutine *routines; // the motors' formulas, then the inputs'
+    uint32_t *variables;     // those that the motors' formulas read, then those that inputs set
+    uint32_t instruction_count, motor_variable_count, input_count;
+    uint32_t first_robot, robot_count;
+    uint32_t first_leader, leader_count; // robots to follow, in turn
+    bool is_chain;                       // each but the first follows the one before
+    bool has_target;
+    SvEnpsVector target;
+} SvEnpsWiring;

@@ -1,0 +1,22 @@
+# A sweep: the Mandelbrot set. Each instance squares x + iy and adds a + ib, until it escapes.
+mandelbrot = {
+    H = {Plane, Point};
+    structure = [Plane [Point ]Point ]Plane;
+
+    Plane = {
+        var = {x, y};
+        E = {always};
+        E0 = (1000);
+        pr = {x*x - y*y + a [always -> ] 1|x};
+        pr = {2*x*y + b [always -> ] 1|y};
+    };
+
+    Point = {
+        var = {a, b};
+        var0 = (-0.7, 0.25);
+        E = {keep};
+        E0 = (1000);
+        pr = {a [keep -> ] 1|a};    # what is read is consumed, so it must be given back
+        pr = {b [keep -> ] 1|b};
+    };
+}

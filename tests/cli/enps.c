@@ -1,0 +1,136 @@
+// solvarium-cli enps
+#include "tests/support.h"
+
+#include <json-glib/json-glib.h>
+
+static const char DOUBLER[] = "s = { H = {m}; structure = [m ]m;\n"
+                              "m = { E = {e}; E0 = (100); var = {x, y}; var0 = (1);\n"
+                              "pr = {3*x [e ->] 2|x + 1|y}; }; }";
+
+static const char *example(const char *name) {
+    return g_test_get_filename(G_TEST_DIST, "..", "resources", "examples", "enps", name, NULL);
+}
+
+static void assert_answers(SvTestRun run, const char *out) {
+    g_assert_cmpstr(run.err, ==, "");
+    g_assert_cmpstr(run.out, ==, out);
+    g_assert_cmpint(run.status, ==, 0);
+    sv_test_run_clear(&run);
+}
+
+static void assert_complains(SvTestRun run, int status, const char *message) {
+    sv_assert_contains(run.err, message);
+    g_assert_cmpint(run.status, ==, status);
+    sv_test_run_clear(&run);
+}
+
+#define ON_DOUBLER(...) sv_test_cli(DOUBLER, "enps", "-", __VA_ARGS__, NULL)
+
+static void test_trajectories(void) {
+    assert_answers(ON_DOUBLER("--steps", "2"), "step,x,y,e\n0,1,0,100\n1,2,1,100\n2,4,3,100\n");
+    assert_answers(ON_DOUBLER("--steps", "1e6", "--last"), "step,x,y,e\n1000000,128,127,100\n");
+    assert_answers(ON_DOUBLER("--steps", "0", "--last"), "step,x,y,e\n0,1,0,100\n");
+    assert_answers(ON_DOUBLER("--steps", "99", "--every", "2", "--record", "y,x", "--set", "x=-1",
+                              "--until", "y < -5"),
+                   "step,y,x\n0,0,-1\n2,-3,-4\n3,-7,-8\n");
+    assert_answers(
+        ON_DOUBLER("--inputs", sv_test_write("in.csv", "e\n0\n9\n", -1), "--record", "x"),
+        "step,x\n0,1\n1,1\n2,2\n");
+}
+
+static void test_sweep(void) {
+    assert_answers(
+        ON_DOUBLER("--steps", "3", "--sweep", "x=1:2:2", "--sweep", "e=0,50", "--record", "x",
+                   "--until", "x > 7"),
+        "instance,initial x,initial e,step,x,status\n0,1,0,3,1,done\n1,1,50,3,8,condition met\n"
+        "2,2,0,3,2,done\n3,2,50,2,8,condition met\n");
+    g_auto(SvTestRun) run = ON_DOUBLER("--steps", "1", "--sweep", "x=-1e308,1", "--record", "x");
+    sv_assert_contains(
+        run.out,
+        "\n0,-1e+308,1,,\"error: step 1, program 1 of membrane m: overflow\"\n1,1,1,2,done\n");
+    sv_assert_contains(run.err, "<stdin>:3:7: instance 0, step 1");
+    g_assert_cmpint(run.status, ==, 1);
+}
+
+static void test_json(void) {
+    g_auto(SvTestRun) run = ON_DOUBLER("--steps", "3", "--json");
+    g_autoptr(JsonNode) root = json_from_string(run.out, NULL);
+    JsonArray *rows = json_object_get_array_member(json_node_get_object(root), "rows");
+    g_assert_cmpuint(json_array_get_length(rows), ==, 4);
+    g_assert_cmpint(json_array_get_int_element(json_array_get_array_element(rows, 3), 1), ==, 8);
+}
+
+static void test_conversion(void) {
+    g_auto(SvTestRun) xml = ON_DOUBLER("--to", "xml");
+    g_auto(SvTestRun) pep = sv_test_cli(xml.out, "enps", "-", "--to", "pep", NULL);
+    sv_assert_contains(xml.out, "<enzyme>e</enzyme>");
+    assert_answers(sv_test_cli(pep.out, "enps", "-", "--steps", "3", "--last", NULL),
+                   "step,x,y,e\n3,8,7,100\n");
+    assert_complains(
+        sv_test_cli("s={H={m};structure=[m]m;m={var={cost};};}", "enps", "-", "--to", "pep", NULL),
+        0, "PeP misreads");
+}
+
+static void test_complaints(void) {
+    assert_complains(ON_DOUBLER("--last"), 2, "--steps N");
+    assert_complains(ON_DOUBLER("--steps", "1", "--record", "z"), 2, "no variable \"z\"");
+    assert_complains(ON_DOUBLER("--steps", "1", "--sweep", "x=1:2"), 2, "how many values");
+    assert_complains(ON_DOUBLER("--steps", "1", "--set", "x=1e300", "--precision", "single"), 1,
+                     "too large for single");
+    assert_complains(ON_DOUBLER("--inputs", sv_test_write("in.csv", "x\n1\nmany\n", -1)), 1,
+                     "in.csv:3:1: expected a number");
+    assert_complains(ON_DOUBLER("--steps", "3e10", "--last", "--timeout", "0.05"), 3,
+                     "stopped early");
+    const char *kept = sv_test_write("kept.csv", "before", -1);
+    assert_complains(ON_DOUBLER("--steps", "9", "--set", "x=-1e307", "-o", kept), 1,
+                     "step 4, program 1 of membrane m: overflow");
+    g_autofree char *contents = sv_test_read(kept);
+    g_assert_cmpstr(contents, ==, "before");
+}
+
+static void test_scene_with_a_model_file(void) {
+    sv_test_write("doubler.pep", DOUBLER, -1);
+    const char *scene = sv_test_write(
+        "one.arena", "arena = { group g = { model = \"doubler.pep\"; robot = (0.25, 0.5); }; }",
+        -1);
+    assert_answers(
+        sv_test_cli(NULL, "enps", scene, "--steps", "1", "--record", "y", NULL),
+        "tick,robot,group,x,y,heading,variable y\n0,0,g,0.25,0.5,0,0\n1,0,g,0.25,0.5,0,1\n");
+}
+
+// The last column of every row must lie in the range.
+static void assert_example_ends_within(const char *name, const char *steps, const char *variable,
+                                       double least, double most) {
+    g_auto(SvTestRun) run = sv_test_cli(NULL, "enps", example(name), "--steps", steps, "--last",
+                                        "--record", variable, NULL);
+    g_assert_cmpstr(run.err, ==, "");
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(run.out), "\n", -1);
+    g_assert_nonnull(lines[1]);
+    for (char **line = lines + 1; *line; line++)
+        g_assert_cmpfloat_with_epsilon(g_ascii_strtod(strrchr(*line, ',') + 1, NULL),
+                                       (least + most) / 2, (most - least) / 2);
+}
+
+static void test_examples(void) {
+    assert_example_ends_within("tanks.pep", "300", "pond", 1000 / 19.0 - 1e-6, 1000 / 19.0 + 1e-6);
+    assert_example_ends_within("thermostat.pep", "300", "room", 17, 23.5);
+    assert_example_ends_within("mandelbrot.pep", "50", "x", -2, 2);
+    assert_example_ends_within("avoid41.pep", "3", "lw", 0.119, 0.121);
+    assert_example_ends_within("avoider.arena", "2000", "cruise", 3.9, 4.1);
+    assert_example_ends_within("follow.arena", "900", "lw", -7, 7);
+    assert_example_ends_within("seek.arena", "800", "lw", -4.1, 4.1);
+    assert_example_ends_within("swarm.arena", "5", "wary", -1, 1);
+    assert_example_ends_within("crowd.arena", "1", "cruise", 4.4, 4.6);
+}
+
+int main(int count, char **arguments) {
+    sv_test_init(&count, &arguments);
+    g_test_add_func("/cli/enps/trajectories", test_trajectories);
+    g_test_add_func("/cli/enps/sweep", test_sweep);
+    g_test_add_func("/cli/enps/json", test_json);
+    g_test_add_func("/cli/enps/conversion", test_conversion);
+    g_test_add_func("/cli/enps/complaints", test_complaints);
+    g_test_add_func("/cli/enps/scene-with-a-model-file", test_scene_with_a_model_file);
+    g_test_add_func("/cli/enps/examples", test_examples);
+    return g_test_run();
+}
