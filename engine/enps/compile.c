@@ -20,33 +20,62 @@ static void emit(Emitter *emitter, SvEnpsInstruction instruction) {
     g_array_append_val(emitter->instructions, instruction);
 }
 
-static SvEnpsInstruction with_leaf(const Emitter *emitter, guint8 operation,
-                                   const SvEnpsNode *leaf) {
-    if (leaf->operation == SV_ENPS_VARIABLE)
-        return (SvEnpsInstruction){{0}, leaf->variable, operation, SV_ENPS_FROM_VARIABLE};
-    return (SvEnpsInstruction){constant_of(leaf->number, emitter->precision), 0, operation,
-                               SV_ENPS_FROM_CONSTANT};
+static gboolean multiplies(const SvEnpsNode *node, SvEnpsOperator one, SvEnpsOperator other) {
+    return node->operation == SV_ENPS_MULTIPLY && node->size == 3 &&
+           ((node[-2].operation == one && node[-1].operation == other) ||
+            (node[-2].operation == other && node[-1].operation == one));
+}
+
+// Whether an instruction can take the whole subtree as its operand.
+static gboolean is_operand(const SvEnpsNode *node) {
+    return node->size == 1 || multiplies(node, SV_ENPS_NUMBER, SV_ENPS_VARIABLE);
+}
+
+static SvEnpsInstruction with_operand(const Emitter *emitter, guint8 operation,
+                                      const SvEnpsNode *operand) {
+    SvEnpsInstruction instruction = {constant_of(1, emitter->precision), 0, operation,
+                                     SV_ENPS_FROM_CONSTANT};
+    for (const SvEnpsNode *node = operand + 1 - operand->size; node <= operand; node++) {
+        if (node->operation == SV_ENPS_NUMBER) {
+            instruction.constant = constant_of(node->number, emitter->precision);
+        } else if (node->operation == SV_ENPS_VARIABLE) {
+            instruction.variable = node->variable;
+            instruction.source = SV_ENPS_FROM_VARIABLE;
+        }
+    }
+    return instruction;
+}
+
+// FALSE if the subtree is too large to be put in the accumulator at one go.
+static gboolean load(Emitter *emitter, const SvEnpsNode *node) {
+    SvEnpsRoutine *routine = &emitter->routine;
+    if (!emitter->has_started && multiplies(node, SV_ENPS_VARIABLE, SV_ENPS_VARIABLE)) {
+        routine->first = node[-2].variable;
+        routine->second = node[-1].variable;
+    } else if (!is_operand(node)) {
+        return FALSE;
+    } else if (emitter->has_started || node->operation == SV_ENPS_NUMBER) {
+        emit(emitter, with_operand(emitter, SV_ENPS_PUSH, node));
+    } else {
+        SvEnpsInstruction term = with_operand(emitter, SV_ENPS_PUSH, node);
+        routine->first = term.variable;
+        routine->factor = term.constant;
+    }
+    return emitter->has_started = TRUE;
 }
 
 static void emit_node(Emitter *emitter, const SvEnpsNode *node) {
-    guint8 operation = node->operation;
-    if (SV_ENPS_OPERANDS(operation) == 0) {
-        if (emitter->has_started || operation == SV_ENPS_NUMBER)
-            emit(emitter, with_leaf(emitter, SV_ENPS_PUSH, node));
-        else
-            emitter->routine.first = node->variable;
-        emitter->has_started = TRUE;
+    if (load(emitter, node))
         return;
-    }
     const SvEnpsNode *left = sv_enps_first_operand(node), *right = sv_enps_last_operand(node);
     // The larger operand goes first, and of two leaves a variable, which needs no instruction.
     gboolean right_first = right->size > left->size || (left->operation == SV_ENPS_NUMBER &&
                                                         right->operation == SV_ENPS_VARIABLE);
     const SvEnpsNode *second = right_first ? left : right;
     emit_node(emitter, right_first ? right : left);
-    SvEnpsInstruction instruction = {.operation = operation, .source = SV_ENPS_FROM_CONSTANT};
-    if (left != right && second->size == 1) {
-        instruction = with_leaf(emitter, operation, second);
+    SvEnpsInstruction instruction = {.operation = node->operation, .source = SV_ENPS_FROM_CONSTANT};
+    if (left != right && is_operand(second)) {
+        instruction = with_operand(emitter, node->operation, second);
         instruction.operand_first = right_first;
     } else if (left != right) {
         emit_node(emitter, second);
@@ -67,7 +96,8 @@ SvEnpsRoutine sv_enps_compile_formula(const SvEnpsNode *root, SvEnpsPrecision pr
     guint32 first = any_variable_of(root);
     Emitter emitter = {instructions,
                        precision,
-                       {first == SV_ENPS_NONE ? 0 : first, SV_ENPS_ALWAYS, instructions->len}};
+                       {constant_of(1, precision), first == SV_ENPS_NONE ? 0 : first,
+                        SV_ENPS_BY_FACTOR, SV_ENPS_ALWAYS, instructions->len}};
     emit_node(&emitter, root);
     emitter.routine.end = instructions->len;
     return emitter.routine;

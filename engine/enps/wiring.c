@@ -44,6 +44,11 @@ SvEnpsWiring sv_enps_wire(const SvEnpsScene *scene, guint index) {
                            .is_chain = group->is_chain,
                            .has_target = group->has_target,
                            .target = group->target};
+    for (guint i = 0; i < group->inputs->len; i++)
+        SV_ENPS_FOR_VARIABLES (leaf,
+                               &g_array_index(group->nodes, SvEnpsNode,
+                                              g_array_index(group->inputs, SvEnpsWire, i).root))
+            wiring.senses_read |= 1u << leaf->variable;
     if (group->leaders != SV_ENPS_NONE) {
         wiring.first_leader = sv_enps_scene_group(scene, group->leaders)->first_robot;
         wiring.leader_count = sv_enps_scene_group(scene, group->leaders)->robot_count;

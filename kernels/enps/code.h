@@ -19,6 +19,7 @@ typedef union {
     float as_float;
 } SvEnpsConstant;
 
+// A variable comes multiplied by the constant, so that a weighted sum takes one for each term.
 typedef struct __attribute__((aligned(16))) {
     SvEnpsConstant constant;
     uint32_t variable;
@@ -30,8 +31,14 @@ typedef struct __attribute__((aligned(16))) {
 #define SV_ENPS_ALWAYS 0xffffffffu
 #define SV_ENPS_WHEN_DRAWN 0xfffffffeu
 
+// In place of a second variable.
+#define SV_ENPS_BY_FACTOR 0xffffffffu
+
+// The accumulator starts as a product, which for most programs is the whole formula. One that must
+// start otherwise pushes this aside, and has as `first` any of its variables.
 typedef struct __attribute__((aligned(16))) {
-    uint32_t first; // the accumulator starts as this cell: one of the formula's variables, if any
+    SvEnpsConstant factor;
+    uint32_t first, second;
     uint32_t enzyme;
     uint32_t begin, end; // its instructions
 } SvEnpsRoutine;

@@ -82,9 +82,13 @@ typedef enum {
     SV_ENPS_OVERFLOW,
 } SvEnpsFault;
 
-// Why an operator made a result that is not finite from operands that were.
+// Operands that are not finite, with no fault before, come from a product that overflowed.
 SV_INLINE SvEnpsFault sv_enps_fault_of(SvEnpsOperator operation, double a, double b,
                                        double result) {
+    if (!isfinite(a) || !isfinite(b))
+        return SV_ENPS_OVERFLOW;
+    if (isfinite(result))
+        return SV_ENPS_NO_FAULT;
     bool divides = operation == SV_ENPS_DIVIDE || operation == SV_ENPS_REMAINDER;
     if (divides ? b == 0 : (operation == SV_ENPS_POWER || operation == SV_ENPS_COT) && a == 0)
         return SV_ENPS_DIVISION_BY_ZERO;

@@ -95,8 +95,10 @@ SV_INLINE void sv_enps_see_disc(float *distances, SvEnpsVector centre, float rad
     SV_UNROLLED_FOR (i, SV_ENPS_RAYS) {
         SvEnpsVector seen = sv_enps_seen_from(sv_enps_ray(i), centre);
         float half_chord_squared = radius * radius - seen.y * seen.y;
-        if (half_chord_squared > 0 && seen.x > 0)
-            distances[i] = SV_MIN(distances[i], seen.x - sqrtf(half_chord_squared));
+        // Which rays hit is too random for a branch.
+        float distance = seen.x - sqrtf(fabsf(half_chord_squared));
+        distance += (float)(SV_MIN(half_chord_squared, seen.x) <= 0) * 1e6f;
+        distances[i] = SV_MIN(distances[i], distance);
     }
 }
 

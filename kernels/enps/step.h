@@ -39,19 +39,28 @@ SV_OUTLINE SvEnpsMask sv_enps_draw(SvEnpsDraw draw, uint64_t seed, uint64_t numb
 }
 
 SV_INLINE void sv_enps_produce(const SvEnpsCode *code, uint32_t program, const SvEnpsLanes *lanes) {
-    const SvEnpsRoutine routine = code->routines[program];
-    SvEnpsEvaluation result = sv_enps_evaluate(code->instructions, routine, lanes->cells);
-    SvEnpsMask fires = sv_enps_splat(0) == 0;
-    if (routine.enzyme < SV_ENPS_WHEN_DRAWN)
-        fires = SV_ENPS_CELL(lanes->cells, routine.enzyme) > result.least;
-    else if (SV_ENPS_SELDOM(routine.enzyme == SV_ENPS_WHEN_DRAWN))
-        fires = sv_enps_draw(code->draws[program], lanes->seed, lanes->number, lanes->step);
-    if (SV_ENPS_SELDOM(result.faults))
+    const SvEnpsRoutine *routine = &code->routines[program];
+    const SvEnpsValues idle = sv_enps_splat(SV_ENPS_IDLE);
+    const uint32_t enzyme = routine->enzyme;
+    SvEnpsEvaluation result = sv_enps_evaluate(code->instructions, routine, lanes->cells, false);
+    SvEnpsValues product = result.value;
+    if (SV_ENPS_MOSTLY(enzyme < SV_ENPS_WHEN_DRAWN))
+        product = sv_enps_select(SV_ENPS_CELL(lanes->cells, enzyme) > result.least, product, idle);
+    else if (SV_ENPS_SELDOM(enzyme == SV_ENPS_WHEN_DRAWN))
+        product = sv_enps_select(
+            sv_enps_draw(code->draws[program], lanes->seed, lanes->number, lanes->step), product,
+            idle);
+    SV_ENPS_CELL(lanes->cells, code->variable_count + program) = product;
+    if (SV_ENPS_SELDOM(sv_enps_any(sv_enps_is_not_finite(product))))
         sv_enps_report(lanes->halts, SV_ENPS_HALT(lanes->step, SV_ENPS_IN_PRODUCTION, program, 0),
-                       fires, result.faults);
-    // Adding zero turns a product of minus zero, which would read as idle, into zero.
-    SV_ENPS_CELL(lanes->cells, code->variable_count + program) =
-        sv_enps_select(fires, result.value + 0, sv_enps_splat(SV_ENPS_IDLE));
+                       sv_enps_is_not_finite(product),
+                       sv_enps_find_faults(code->instructions, routine, lanes->cells));
+}
+
+SV_INLINE SvEnpsValues sv_enps_unless_consumed(SvEnpsValues value, uint32_t consumer,
+                                               const SvEnpsLanes *lanes) {
+    return sv_enps_select(sv_enps_not(sv_enps_is_idle(SV_ENPS_CELL(lanes->cells, consumer))),
+                          sv_enps_splat(0), value);
 }
 
 SV_INLINE SvEnpsValues sv_enps_add_share(const SvEnpsCode *code, SvEnpsValues sum,
@@ -68,33 +77,35 @@ SV_INLINE SvEnpsValues sv_enps_add_share(const SvEnpsCode *code, SvEnpsValues su
 }
 
 SV_INLINE void sv_enps_update(const SvEnpsCode *code, uint32_t index, const SvEnpsLanes *lanes) {
-    const SvEnpsUpdate update = code->updates[index];
-    SvEnpsMask is_kept = sv_enps_is_idle(SV_ENPS_CELL(lanes->cells, update.consumer));
-    if (SV_ENPS_SELDOM(update.more_consumers < update.more_shares))
-        for (uint32_t i = update.more_consumers; i < update.more_shares; i++)
-            is_kept &= sv_enps_is_idle(SV_ENPS_CELL(lanes->cells, code->terms[i].product));
-    SvEnpsValues sum =
-        sv_enps_select(is_kept, SV_ENPS_CELL(lanes->cells, update.variable), sv_enps_splat(0));
-    sum = sv_enps_add_share(code, sum, update.fraction, update.product, lanes);
-    if (SV_ENPS_SELDOM(update.more_shares < update.end))
-        for (uint32_t i = update.more_shares; i < update.end; i++) {
-            const SvEnpsTerm term = code->terms[i];
-            sum = sv_enps_add_share(code, sum, term.fraction, term.product, lanes);
-        }
-    SV_ENPS_CELL(lanes->cells, update.variable) = sum;
+    const SvEnpsUpdate *update = &code->updates[index];
+    SvEnpsValues *variable = &SV_ENPS_CELL(lanes->cells, update->variable);
+    SvEnpsValues sum = sv_enps_unless_consumed(*variable, update->consumer, lanes);
+    if (SV_ENPS_SELDOM(update->more_consumers < update->end)) {
+        for (uint32_t i = update->more_consumers; i < update->more_shares; i++)
+            sum = sv_enps_unless_consumed(sum, code->terms[i].product, lanes);
+        sum = sv_enps_add_share(code, sum, update->fraction, update->product, lanes);
+        for (uint32_t i = update->more_shares; i < update->end; i++)
+            sum = sv_enps_add_share(code, sum, code->terms[i].fraction, code->terms[i].product,
+                                    lanes);
+    } else {
+        sum = sv_enps_add_share(code, sum, update->fraction, update->product, lanes);
+    }
+    *variable = sum;
 }
 
 // Halts the lanes that meet the stop condition, and tells which they are.
 SV_INLINE SvEnpsMask sv_enps_test_condition(const SvEnpsCode *code, const SvEnpsLanes *lanes) {
-    SvEnpsEvaluation result =
-        sv_enps_evaluate(code->instructions, code->routines[code->program_count], lanes->cells);
-    SvEnpsMask halts = result.value != 0;
-    if (SV_ENPS_SELDOM(result.faults || sv_enps_any(halts)))
-        SV_ENPS_FOR_LANES (lane) {
-            SvEnpsFault fault = sv_enps_lane_fault(result.faults, lane);
-            if (fault || SV_ENPS_LANE(halts, lane))
-                sv_enps_halt(lanes->halts + lane,
-                             SV_ENPS_HALT(lanes->step, SV_ENPS_IN_CONDITION, 0, fault));
-        }
+    const SvEnpsRoutine *routine = &code->routines[code->program_count];
+    SvEnpsValues value = sv_enps_evaluate(code->instructions, routine, lanes->cells, false).value;
+    SvEnpsMask halts = value != 0;
+    if (SV_ENPS_SELDOM(sv_enps_any(halts))) {
+        uint32_t faults = sv_enps_any(sv_enps_is_not_finite(value))
+                              ? sv_enps_find_faults(code->instructions, routine, lanes->cells)
+                              : 0;
+        SV_ENPS_FOR_LANES (lane)
+            if (SV_ENPS_LANE(halts, lane))
+                sv_enps_halt(lanes->halts + lane, SV_ENPS_HALT(lanes->step, SV_ENPS_IN_CONDITION, 0,
+                                                               sv_enps_lane_fault(faults, lane)));
+    }
     return halts;
 }

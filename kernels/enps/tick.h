@@ -86,13 +86,15 @@ SV_INLINE SvEnpsVector sv_enps_goal_of(const SvEnpsGroupTick *tick, uint32_t mem
 // A fault, or a value too large for the controller's precision, halts the controller.
 SV_INLINE double sv_enps_evaluate_wire(const SvEnpsGroupTick *tick, size_t member, uint32_t wire,
                                        double *cells, SvEnpsHalt place) {
-    SvEnpsEvaluation result = sv_enps_evaluate(
-        tick->wiring.instructions, tick->wiring.routines[wire], (SvEnpsCells){cells, 1});
-    if (!result.faults && tick->state.is_single && fabs(result.value) > FLT_MAX)
-        result.faults = SV_ENPS_OVERFLOW;
-    if (result.faults)
-        sv_enps_halt(&tick->state.halts[member], place | result.faults);
-    return result.value;
+    const SvEnpsInstruction *instructions = tick->wiring.instructions;
+    const SvEnpsRoutine *routine = &tick->wiring.routines[wire];
+    double value = sv_enps_evaluate(instructions, routine, (SvEnpsCells){cells, 1}, false).value;
+    if (SV_ENPS_SELDOM(!(fabs(value) <= (tick->state.is_single ? FLT_MAX : DBL_MAX)))) {
+        uint32_t fault = sv_enps_find_faults(instructions, routine, (SvEnpsCells){cells, 1});
+        sv_enps_halt(&tick->state.halts[member],
+                     place | (fault ? fault : (uint32_t)SV_ENPS_OVERFLOW));
+    }
+    return value;
 }
 
 SV_INLINE void sv_enps_sense(const SvEnpsGroupTick *tick, size_t member) {
@@ -108,12 +110,15 @@ SV_INLINE void sv_enps_sense(const SvEnpsGroupTick *tick, size_t member) {
         if (world->distances)
             world->distances[robot * SV_ENPS_RAYS + i] = distances[i];
     }
-    SvEnpsVector goal = sv_enps_goal_of(tick, (uint32_t)member);
     senses[SV_ENPS_SENSE_X] = world->poses[robot].at.x;
     senses[SV_ENPS_SENSE_Y] = world->poses[robot].at.y;
-    senses[SV_ENPS_SENSE_HEADING] = sv_enps_angle_of(world->poses[robot].facing);
-    senses[SV_ENPS_SENSE_RANGE] = sqrtf(sv_enps_dot(goal, goal));
-    senses[SV_ENPS_SENSE_BEARING] = sv_enps_angle_of(goal);
+    if (wiring->senses_read >> SV_ENPS_SENSE_HEADING & 1)
+        senses[SV_ENPS_SENSE_HEADING] = sv_enps_angle_of(world->poses[robot].facing);
+    if (wiring->senses_read & (1 << SV_ENPS_SENSE_RANGE | 1 << SV_ENPS_SENSE_BEARING)) {
+        SvEnpsVector goal = sv_enps_goal_of(tick, (uint32_t)member);
+        senses[SV_ENPS_SENSE_RANGE] = sqrtf(sv_enps_dot(goal, goal));
+        senses[SV_ENPS_SENSE_BEARING] = sv_enps_angle_of(goal);
+    }
     senses[SV_ENPS_SENSE_BUMPED] = world->bumped[robot];
     senses[SV_ENPS_SENSE_TIME] = (double)tick->ticks * world->tick_seconds;
     senses[SV_ENPS_SENSE_NUMBER] = (double)member;

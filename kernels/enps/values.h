@@ -56,7 +56,7 @@ SV_INLINE SvEnpsValues sv_enps_splat(SvEnpsReal value) {
     return value;
 }
 SV_INLINE SvEnpsValues sv_enps_select(SvEnpsMask mask, SvEnpsValues yes, SvEnpsValues no) {
-    return mask ? yes : no;
+    return __builtin_expect(mask != 0, 1) ? yes : no;
 }
 SV_INLINE bool sv_enps_any(SvEnpsMask mask) {
     return mask;
@@ -76,13 +76,19 @@ SV_INLINE SvEnpsMask sv_enps_is_idle(SvEnpsValues product) {
 
 enum { SV_ENPS_WIDTH = sizeof(SvEnpsValues) / sizeof(SvEnpsReal) };
 #define SV_ENPS_FOR_LANES(lane) for (int lane = 0; lane < SV_ENPS_WIDTH; lane++)
+// Taken branches, more than instructions, bound a step on the CPU.
 #define SV_ENPS_SELDOM(condition) __builtin_expect(condition, 0)
+#define SV_ENPS_MOSTLY(condition) !SV_ENPS_SELDOM(!(condition))
 
 SV_INLINE SvEnpsMask sv_enps_not(SvEnpsMask mask) {
     return mask == 0;
 }
 SV_INLINE SvEnpsValues sv_enps_least(SvEnpsValues a, SvEnpsValues b) {
+#ifdef SV_ENPS_VECTORS
     return sv_enps_select(a < b, a, b);
+#else
+    return a < b ? a : b;
+#endif
 }
 SV_INLINE SvEnpsValues sv_enps_one_if(SvEnpsMask mask) {
     return sv_enps_select(mask, sv_enps_splat(1), sv_enps_splat(0));

@@ -63,6 +63,7 @@ typedef struct {
     SvEnpsRoutine *routines; // the motors' formulas, then the inputs'
     uint32_t *variables;     // those that the motors' formulas read, then those that inputs set
     uint32_t instruction_count, motor_variable_count, input_count;
+    uint32_t senses_read; // a bit for each SvEnpsSense
     uint32_t first_robot, robot_count;
     uint32_t first_leader, leader_count; // robots to follow, in turn
     bool is_chain;                       // each but the first follows the one before

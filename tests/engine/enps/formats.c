@@ -39,12 +39,12 @@ static void test_round_trips(void) {
 #define XML_START                                                   \
     "<membraneSystem><membrane name='m'><region><memory><variable " \
     "initialValue='2'>x</variable></memory>"
-#define XML_RULE(math)                                                \
-    XML_START                                                         \
-        "<rulesList><rule><repartitionProtocol><repartitionVariable " \
-        "contribution='0.5'>x</repartitionVariable>"                  \
-        "</repartitionProtocol><productionFunction><math>\n" math     \
-        "</math></productionFunction></rule></rulesList></region></membrane></membraneSystem>"
+#define XML_RULE(math)                                            \
+    XML_START                                                     \
+    "<rulesList><rule><repartitionProtocol><repartitionVariable " \
+    "contribution='0.5'>x</repartitionVariable>"                  \
+    "</repartitionProtocol><productionFunction><math>\n" math     \
+    "</math></productionFunction></rule></rulesList></region></membrane></membraneSystem>"
 
 static void test_mathml(void) {
     static const struct {

@@ -138,6 +138,8 @@ static void test_faults(SvBackend backend) {
          "step 1, program 1 of membrane m: division by zero", 1},
         {"var={x}; var0=(10); pr={x^2->1|x};", "step 9, program 1 of membrane m: overflow", 9},
         {"var={x}; pr={sqrt(x-1)->1|x};", "no value for its argument", 1},
+        {"var={x}; var0=(1e200); pr={1/(1e200*x)->1|x};",
+         "step 1, program 1 of membrane m: overflow", 1},
         {"var={x}; pr={log(x)->1|x};", "no value for its argument", 1},
         {"var={x}; pr={1->1|x}; pr={1e308->1|x};",
          "step 2, program 2 of membrane m: overflow on adding", 2},
