@@ -37,7 +37,8 @@ static gboolean compile_groups(Arena *arena, GError **error) {
     for (guint i = 0; i < arena->swarm.group_count; i++) {
         const SvEnpsGroup *source = sv_enps_scene_group(arena->scene, i);
         const SvEnpsModel *model = source->model;
-        values += (double)SV_ROUND_UP(source->robot_count, SV_ENPS_TILE) * model->variable_count;
+        guint32 lanes = SV_ROUND_UP(source->robot_count, SV_ENPS_TILE);
+        values += (double)lanes * model->variable_count;
         if (values > SV_ENPS_MOST_VALUES)
             return sv_fail(error, SV_ERROR_LIMIT, "the robots may have %u variables at most in all",
                            SV_ENPS_MOST_VALUES);

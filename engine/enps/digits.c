@@ -17,7 +17,9 @@ static Decimal by_library(double value) {
     static const char *const formats[] = {"%.14e", "%.15e", "%.16e"};
     char text[G_ASCII_DTOSTR_BUF_SIZE], *exponent;
     int extra = 0;
-    while (g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[extra], value), NULL) != value)
+    while (g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[extra], value), NULL) !=
+               value &&
+           FEWEST_DIGITS + extra < MOST_DIGITS)
         extra++;
     text[1] = text[0]; // over the point
     guint64 digits = strtoull(text + 1, &exponent, 10);

@@ -55,14 +55,14 @@ static SvEnpsSpan token_of(const SvEnpsEdit *edit, SvEnpsSpan span, gboolean sec
     return lexer.token.span;
 }
 
-void sv_enps_rename_membrane(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 index,
+void sv_enps_rename_membrane(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 membrane,
                              const char *name) {
-    const SvEnpsMembrane *membrane = &model->membranes[index];
-    sv_enps_replace(edit, membrane->text.label, "%s", name);
-    sv_enps_replace(edit, token_of(edit, membrane->text.block, FALSE), "%s", name);
-    if (membrane->text.tree.end) {
-        sv_enps_replace(edit, token_of(edit, membrane->text.tree, TRUE), "%s", name);
-        sv_enps_replace(edit, token_of(edit, membrane->text.closing, TRUE), "%s", name);
+    const SvEnpsMembrane *own = &model->membranes[membrane];
+    sv_enps_replace(edit, own->text.label, "%s", name);
+    sv_enps_replace(edit, token_of(edit, own->text.block, FALSE), "%s", name);
+    if (own->text.tree.end) {
+        sv_enps_replace(edit, token_of(edit, own->text.tree, TRUE), "%s", name);
+        sv_enps_replace(edit, token_of(edit, own->text.closing, TRUE), "%s", name);
     }
 }
 
@@ -71,14 +71,13 @@ static void cut(SvEnpsEdit *edit, SvEnpsSpan span) {
     sv_enps_replace(edit, span, "%s", "");
 }
 
-void sv_enps_remove_membrane(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 index) {
-    const SvEnpsMembrane *membrane = &model->membranes[index];
-    sv_enps_remove_entry(edit, membrane->text.label);
-    sv_enps_remove_item(edit, membrane->text.block);
-    if (membrane->text.tree.end) {
-        cut(edit,
-            (SvEnpsSpan){membrane->text.tree.begin, token_of(edit, membrane->text.tree, TRUE).end});
-        cut(edit, membrane->text.closing);
+void sv_enps_remove_membrane(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 membrane) {
+    const SvEnpsMembrane *own = &model->membranes[membrane];
+    sv_enps_remove_entry(edit, own->text.label);
+    sv_enps_remove_item(edit, own->text.block);
+    if (own->text.tree.end) {
+        cut(edit, (SvEnpsSpan){own->text.tree.begin, token_of(edit, own->text.tree, TRUE).end});
+        cut(edit, own->text.closing);
     }
 }
 
@@ -89,12 +88,12 @@ gboolean sv_enps_can_move_membrane(const SvEnpsModel *model, guint32 membrane, g
     return model->membranes[membrane].parent != parent;
 }
 
-void sv_enps_move_membrane(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 index,
+void sv_enps_move_membrane(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 membrane,
                            guint32 parent) {
-    const SvEnpsMembrane *membrane = &model->membranes[index];
-    SvEnpsSpan span = membrane->text.tree;
+    const SvEnpsMembrane *own = &model->membranes[membrane];
+    SvEnpsSpan span = own->text.tree;
     g_autofree char *tree = span.end ? g_strndup(edit->text + span.begin, span.end - span.begin)
-                                     : g_strdup_printf("[%s ]%s", membrane->name, membrane->name);
+                                     : g_strdup_printf("[%s ]%s", own->name, own->name);
     if (span.end)
         cut(edit, span);
     put_in_structure(edit, model, parent, tree);
@@ -121,41 +120,40 @@ static void append_value(SvEnpsEdit *edit, const SvEnpsModel *model, const SvEnp
                          values->str);
 }
 
-void sv_enps_declare(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 index, SvEnpsKind kind,
+void sv_enps_declare(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 membrane, SvEnpsKind kind,
                      const char *name, double value) {
-    const SvEnpsMembrane *membrane = &model->membranes[index];
-    guint32 at = membrane->text.names_end[kind];
-    if (!at && !membrane->text.values_end[kind]) {
+    const SvEnpsMembrane *own = &model->membranes[membrane];
+    guint32 at = own->text.names_end[kind];
+    if (!at && !own->text.values_end[kind]) {
         g_autoptr(GString) digits = g_string_new(NULL);
         sv_enps_append_plain_number(digits, value);
-        sv_enps_add_item(edit, membrane->text.last_item_end, "%s = {%s};\n%s0 = (%s);",
-                         list_names[kind], name, list_names[kind], digits->str);
+        sv_enps_add_item(edit, own->text.last_item_end, "%s = {%s};\n%s0 = (%s);", list_names[kind],
+                         name, list_names[kind], digits->str);
         return;
     }
     if (at)
         sv_enps_insert(edit, at, "%s%s",
                        edit->text[at - 1] == '{' || edit->text[at - 1] == '(' ? "" : ", ", name);
     else
-        sv_enps_add_item(edit, membrane->text.last_item_end, "%s = {%s};", list_names[kind], name);
-    append_value(edit, model, membrane, kind,
-                 membrane->first_declaration + membrane->declaration_count, value);
+        sv_enps_add_item(edit, own->text.last_item_end, "%s = {%s};", list_names[kind], name);
+    append_value(edit, model, own, kind, own->first_declaration + own->declaration_count, value);
 }
 
-void sv_enps_set_initial(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 index, double value) {
-    const SvEnpsDeclaration *declaration = &model->declarations[index];
+void sv_enps_set_initial(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 declaration,
+                         double value) {
+    const SvEnpsDeclaration *own = &model->declarations[declaration];
     g_autoptr(GString) digits = g_string_new(NULL);
     sv_enps_append_plain_number(digits, value);
-    if (declaration->text.value.end)
-        sv_enps_replace(edit, declaration->text.value, "%s", digits->str);
+    if (own->text.value.end)
+        sv_enps_replace(edit, own->text.value, "%s", digits->str);
     else
-        append_value(edit, model, &model->membranes[declaration->membrane], declaration->kind,
-                     index, value);
+        append_value(edit, model, &model->membranes[own->membrane], own->kind, declaration, value);
 }
 
-void sv_enps_remove_declaration(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 index) {
-    sv_enps_remove_entry(edit, model->declarations[index].text.name);
-    if (model->declarations[index].text.value.end)
-        sv_enps_remove_entry(edit, model->declarations[index].text.value);
+void sv_enps_remove_declaration(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 declaration) {
+    sv_enps_remove_entry(edit, model->declarations[declaration].text.name);
+    if (model->declarations[declaration].text.value.end)
+        sv_enps_remove_entry(edit, model->declarations[declaration].text.value);
 }
 
 // In a formula, a name before "(" is a function, and one after an operand is min or max. Among a

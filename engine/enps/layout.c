@@ -105,7 +105,7 @@ static void strike_spots_near(const Lattice *lattice, SvEnpsVector at, bool *is_
 static gboolean fill_lattice(SvEnpsLayout *layout, guint32 robot_count, const Lattice *lattice,
                              SvEnpsPose *poses, guint32 wanted) {
     guint32 cells = lattice->columns * lattice->rows, left = 0;
-    g_autofree bool *is_free = g_new(bool, cells);
+    g_autofree bool *is_free = g_new0(bool, cells);
     for (guint32 i = 0; i < cells; i++)
         is_free[i] =
             is_clear(&layout->map, spot_in(lattice, i), SV_ENPS_ROBOT_RADIUS + CLEARANCE / 2);

@@ -218,7 +218,7 @@ static void read_group_item(Reader *reader, SvEnpsGroup *group) {
         guint32 variable = read_variable(reader, group);
         read_numbers(reader, 1, 1, "a number");
         end_item(reader);
-        if (!lexer->error)
+        if (!lexer->error && group->initial)
             group->initial[variable] = reader->numbers[0];
     } else if (item_is(reader, "target")) {
         read_numbers(reader, 2, 2, "(x, y)");

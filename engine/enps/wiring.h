@@ -4,7 +4,7 @@
 #include "engine/enps/compile.h"
 #include "engine/enps/scene.h"
 
-SvEnpsWiring sv_enps_wire(const SvEnpsScene *scene, guint group);
+SvEnpsWiring sv_enps_wire(const SvEnpsScene *scene, guint index);
 void sv_enps_wiring_clear(SvEnpsWiring *wiring);
 
 // The instruction that holds the value to which a variable is reset at each tick, or SV_ENPS_NONE.
