@@ -156,6 +156,35 @@ SV_INLINE SvEnpsVector sv_enps_slide(const SvEnpsMap *map, SvEnpsVector from, Sv
     return to;
 }
 
+// Robots that were put down on each other may still move apart.
+SV_INLINE bool sv_enps_runs_into(SvEnpsVector from, SvEnpsVector to, SvEnpsVector other) {
+    float after = sv_enps_apart_squared(to, other);
+    return after < 4 * SV_ENPS_ROBOT_RADIUS * SV_ENPS_ROBOT_RADIUS &&
+           after < sv_enps_apart_squared(from, other);
+}
+
+// Keeps only the part of a move that goes past the robot most in its way.
+SV_INLINE SvEnpsVector sv_enps_sidestep(const SvEnpsWorld *world, uint32_t robot, SvEnpsVector to) {
+    SvEnpsVector from = world->poses[robot].at;
+    uint32_t blocker = SV_ENPS_NOBODY;
+    float nearest = INFINITY;
+    SvEnpsNeighbours near = sv_enps_neighbours(world, to, 2 * SV_ENPS_ROBOT_RADIUS);
+    while (sv_enps_next_neighbour(&near)) {
+        SvEnpsVector other = world->poses[near.robot].at;
+        float apart = sv_enps_apart_squared(to, other);
+        if (near.robot != robot && sv_enps_runs_into(from, to, other) &&
+            (apart < nearest || (apart == nearest && near.robot < blocker))) {
+            nearest = apart;
+            blocker = near.robot;
+        }
+    }
+    if (blocker == SV_ENPS_NOBODY)
+        return to;
+    SvEnpsVector toward = sv_enps_minus(world->poses[blocker].at, from);
+    return sv_enps_along(
+        to, toward, -sv_enps_dot(sv_enps_minus(to, from), toward) / sv_enps_dot(toward, toward));
+}
+
 SV_INLINE void sv_enps_wish(const SvEnpsGroupTick *tick, size_t member) {
     const SvEnpsWorld *world = &tick->world;
     uint32_t robot = tick->wiring.first_robot + (uint32_t)member;
@@ -170,18 +199,14 @@ SV_INLINE void sv_enps_wish(const SvEnpsGroupTick *tick, size_t member) {
     SvEnpsPose pose = world->poses[robot], wish = pose;
     if (tick->state.halts[member] == SV_ENPS_RUNNING)
         wish = sv_enps_drive(pose, speeds[0], speeds[1], world->tick_seconds);
-    SvEnpsVector slid = sv_enps_slide(&world->map, pose.at, wish.at);
+    // Only a robot that was hindered looks for a way past, which spares the others a search.
+    SvEnpsVector slid =
+        sv_enps_slide(&world->map, pose.at,
+                      world->bumped[robot] ? sv_enps_sidestep(world, robot, wish.at) : wish.at);
     world->bumped[robot] = slid.x != wish.at.x || slid.y != wish.at.y;
     world->wishes[robot] = (SvEnpsPose){slid, wish.facing};
 }
 SV_ENPS_LOOP(sv_enps_group_wish, SvEnpsGroupTick, sv_enps_wish)
-
-// Robots that were put down on each other may still move apart.
-SV_INLINE bool sv_enps_runs_into(SvEnpsVector from, SvEnpsVector to, SvEnpsVector other) {
-    float after = sv_enps_apart_squared(to, other);
-    return after < 4 * SV_ENPS_ROBOT_RADIUS * SV_ENPS_ROBOT_RADIUS &&
-           after < sv_enps_apart_squared(from, other);
-}
 
 typedef struct {
     SvEnpsWorld world;

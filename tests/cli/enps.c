@@ -119,7 +119,7 @@ static void test_examples(void) {
     assert_example_ends_within("avoider.arena", "2000", "cruise", 3.9, 4.1);
     assert_example_ends_within("follow.arena", "900", "lw", -7, 7);
     assert_example_ends_within("seek.arena", "800", "lw", -4.1, 4.1);
-    assert_example_ends_within("swarm.arena", "5", "wary", -1, 1);
+    assert_example_ends_within("swarm.arena", "5", "gain", 0.7, 0.9);
     assert_example_ends_within("crowd.arena", "1", "cruise", 4.4, 4.6);
 }
 
