@@ -27,5 +27,5 @@ typedef struct {
     gboolean explains;       // the steps of a human solution follow each record
 } SvSudokuStyle;
 
-// For SvSudokuReporter, with an SvSudokuStyle.
-void sv_sudoku_write_record(GString *out, const SvSudokuRecord *record, gconstpointer style);
+// For SvSudokuReporter; `data` is an SvSudokuStyle.
+void sv_sudoku_write_record(GString *out, const SvSudokuRecord *record, gconstpointer data);

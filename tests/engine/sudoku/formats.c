@@ -1,4 +1,5 @@
 // Reading every layout, and what faulty files give.
+#include "engine/sudoku/game.h"
 #include "tests/engine/sudoku/common.h"
 
 typedef struct {
@@ -166,7 +167,31 @@ static void test_streaming(void) {
     }
 }
 
+static void test_progress(void) {
+    for (int i = 0; i < SV_SUDOKU_SIZE_COUNT; i++) {
+        int size = sv_sudoku_sizes[i];
+        SvSudokuGame game = {random_puzzle(size, 30, 1)};
+        for (int cell = 0; cell < size * size; cell++) {
+            sv_game_set_entry(&game, cell, cell % 3 ? 0 : cell % size + 1);
+            sv_game_toggle_mark(&game, cell, size);
+            sv_game_toggle_mark(&game, cell, cell * 5 % size + 1);
+        }
+        g_autoptr(GString) text = g_string_new(NULL);
+        sv_game_append(text, &game);
+        SvSudokuGame read = {grid_of(text->str)};
+        g_assert_true(sv_game_read_progress(&read, text->str, NULL));
+        g_assert_cmpmem(read.givens.cells, size * size, game.givens.cells, size * size);
+        g_assert_cmpmem(read.entries, sizeof read.entries, game.entries, sizeof game.entries);
+        g_assert_cmpmem(read.marks, sizeof read.marks, game.marks, sizeof game.marks);
+
+        g_autoptr(GError) error = NULL;
+        g_assert_false(sv_game_read_progress(&read, g_string_append(text, "1")->str, &error));
+        sv_assert_contains(error->message, "not a pencil mark");
+    }
+}
+
 void add_format_tests(void) {
+    g_test_add_func("/sudoku/formats/progress", test_progress);
     g_test_add_func("/sudoku/formats/layouts", test_layouts);
     g_test_add_func("/sudoku/formats/round-trips", test_round_trips);
     g_test_add_func("/sudoku/formats/digits-from-zero", test_digits_from_zero);

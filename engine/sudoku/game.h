@@ -1,0 +1,26 @@
+// A puzzle as a person works on it: the givens, their entries and their pencil marks.
+#pragma once
+
+#include "engine/sudoku/list.h"
+
+typedef struct {
+    SvSudokuGrid givens;
+    guint8 entries[SV_SUDOKU_MOST_CELLS]; // 0 in a given cell
+    SvDigits marks[SV_SUDOKU_MOST_CELLS];
+} SvSudokuGame;
+
+// The givens and the entries together.
+SvSudokuGrid sv_game_digits(const SvSudokuGame *game);
+gboolean sv_game_has_progress(const SvSudokuGame *game);
+
+// Each takes 0 to clear the cell. An entry or a mark leaves a given alone, and a digit rubs itself
+// out of its peers' marks.
+void sv_game_set_given(SvSudokuGame *game, int cell, int digit);
+void sv_game_set_entry(SvSudokuGame *game, int cell, int digit);
+void sv_game_toggle_mark(SvSudokuGame *game, int cell, int digit);
+
+// As .sdk. Progress goes in the [State] and [PencilMarks] sections of SadMan Sudoku.
+void sv_game_append(GString *out, const SvSudokuGame *game);
+
+// Adds the progress in those sections of a text, if it has any, to a game that has its givens.
+gboolean sv_game_read_progress(SvSudokuGame *game, const char *text, GError **error);
