@@ -66,3 +66,13 @@ gboolean sv_sudoku_state_settle(SvSudokuState *state) {
     }
     return TRUE;
 }
+
+int sv_sudoku_state_tightest_cell(const SvSudokuState *state) {
+    int best = 0, fewest = G_MAXINT;
+    for (int cell = 0; cell < state->grid.shape->cell_count && fewest > 2; cell++) {
+        int count = state->candidates[cell] ? __builtin_popcount(state->candidates[cell]) : fewest;
+        best = count < fewest ? cell : best;
+        fewest = MIN(fewest, count);
+    }
+    return best;
+}

@@ -16,3 +16,6 @@ void sv_sudoku_state_place(SvSudokuState *state, int cell, int digit);
 
 // Places naked and hidden singles until none is left. FALSE if the grid proves unsolvable.
 gboolean sv_sudoku_state_settle(SvSudokuState *state);
+
+// Where to guess: the first cell with at most two candidates, or else with the fewest.
+int sv_sudoku_state_tightest_cell(const SvSudokuState *state);

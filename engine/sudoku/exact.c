@@ -1,11 +1,12 @@
 #include "engine/sudoku/exact.h"
 
-#include "engine/sudoku/general.h"
+#include "engine/sudoku/split.h"
 #include "kernels/runtime/pool.h"
 
 #include <string.h>
 
-enum { PACKING_GRAIN = 4096 };
+// A puzzle with more solutions than this is worth all the lanes.
+enum { MOST_FOR_ONE_LANE = 1 << 12, PACKING_GRAIN = 4096 };
 #define NOT_REACHED (SV_COUNT_UNDECIDED - 1)
 
 void sv_exact_clear(SvExact *exact) {
@@ -64,6 +65,18 @@ static void solve_others(SvExact *exact, guint count) {
     sv_pool_for(sv_job_threads(exact->job), exact->others->len, 1, solve_other, exact);
 }
 
+static void count_large(SvExact *exact, guint count) {
+    for (guint i = 0; i < count; i++) {
+        if (exact->counts[i] != MOST_FOR_ONE_LANE)
+            continue;
+        SvSudokuCount whole = {exact->limit, job_should_stop, exact->job};
+        const guint8 *givens = sv_sudoku_list_cells(exact->list, exact->first + i);
+        gboolean is_known = !sv_job_should_stop(exact->job) &&
+                            sv_sudoku_count_in_parts(exact->runner, givens, &whole);
+        exact->counts[i] = is_known ? whole.count : NOT_REACHED;
+    }
+}
+
 void sv_exact_solve(SvExact *exact, const SvSudokuList *list, guint first, guint count) {
     const SvSudokuOptions *options = sv_job_options(exact->job);
     exact->list = list;
@@ -81,9 +94,12 @@ void sv_exact_solve(SvExact *exact, const SvSudokuList *list, guint first, guint
     guint end = count;
     while (end > 0 && !is_nine(&list->entries[first + end - 1]))
         end--;
-    SvExactBatch batch = {exact->grids, end, .counts = exact->counts, .limit = exact->limit};
+    SvExactBatch batch = {exact->grids, end, .counts = exact->counts,
+                          .limit = MIN(exact->limit, MOST_FOR_ONE_LANE)};
     if (end > 0)
         sv_batch_runner_run(exact->runner, &batch, "solve");
+    if (exact->limit > MOST_FOR_ONE_LANE)
+        count_large(exact, end);
     solve_others(exact, count);
 }
 

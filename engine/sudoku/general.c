@@ -10,16 +10,6 @@ typedef struct {
     gboolean has_given_up;
 } Search;
 
-static int tightest_cell(const SvSudokuState *state) {
-    int best = 0, fewest = G_MAXINT;
-    for (int cell = 0; cell < state->grid.shape->cell_count && fewest > 2; cell++) {
-        int count = state->candidates[cell] ? __builtin_popcount(state->candidates[cell]) : fewest;
-        best = count < fewest ? cell : best;
-        fewest = MIN(fewest, count);
-    }
-    return best;
-}
-
 static gboolean may_guess(Search *search) {
     SvSudokuCount *count = search->count;
     search->has_given_up |= ++search->barren_guesses > search->patience ||
@@ -39,7 +29,8 @@ static void descend(Search *search, SvSudokuState *state) {
         }
         if (!may_guess(search))
             return;
-        int cell = tightest_cell(state), digit = sv_lowest_digit(state->candidates[cell]);
+        int cell = sv_sudoku_state_tightest_cell(state),
+            digit = sv_lowest_digit(state->candidates[cell]);
         SvSudokuState guess = *state;
         sv_sudoku_state_place(&guess, cell, digit);
         descend(search, &guess);

@@ -50,6 +50,24 @@ static void test_empty_grids(SvBackend backend) {
         g_assert_cmpuint(ANSWER(answers, i)->count, ==, i == 0 ? 288 : options.limit);
 }
 
+static void test_large_counts(SvBackend backend) {
+    g_autoptr(SvSudokuList) list = mixed_puzzles(9, 9, 24);
+    SvSudokuOptions options = default_options();
+    options.count = TRUE;
+    options.limit = 60000;
+    g_autoptr(GArray) answers = run_job(list, backend, &options, "count");
+    guint large = 0, at_limit = 0;
+    for (guint i = 0; i < answers->len; i++) {
+        const Answer *answer = ANSWER(answers, i);
+        SvSudokuCount count = {options.limit};
+        g_assert_true(sv_sudoku_count(answer->givens.shape, answer->givens.cells, &count));
+        g_assert_cmpuint(answer->count, ==, count.count);
+        large += count.count > 5000;
+        at_limit += count.count == options.limit;
+    }
+    g_assert_true(large > at_limit && at_limit > 0);
+}
+
 // Enough hard puzzles to need several slices, each of which must find the CPU's first solution.
 static void test_backends_agree(SvBackend backend) {
     g_autoptr(SvSudokuList) list = mixed_puzzles(9, 300, 15);
@@ -133,6 +151,7 @@ static void test_stop(SvBackend backend) {
 }
 
 void add_exact_tests(void) {
+    sv_test_add_on_backends("/sudoku/exact/large-counts", test_large_counts);
     sv_test_add_on_backends("/sudoku/exact/counts", test_counts);
     sv_test_add_on_backends("/sudoku/exact/empty-grids", test_empty_grids);
     sv_test_add_on_backends("/sudoku/exact/backends-agree", test_backends_agree);
