@@ -22,7 +22,7 @@ typedef struct {
 
 // For each band, the cells with at least so many candidates.
 typedef struct {
-    SvLanes one[SV_BANDS], two[SV_BANDS], three[SV_BANDS];
+    SvLanes one[SV_BANDS], two[SV_BANDS], three[SV_BANDS], four[SV_BANDS];
 } SvCensus;
 
 SV_INLINE SvLanes sv_board_blend(uint32_t mask, SvLanes inside, SvLanes outside) {
@@ -35,28 +35,42 @@ SV_INLINE SvLanes sv_board_guarded_rows(SvLanes word) {
     return guards - (guards >> 9);
 }
 
-// Moves each row up by one, the first to the last. It leaves litter outside the band.
-SV_INLINE SvLanes sv_board_turn_rows(SvLanes word) {
-    return word >> SV_ROW_BITS | word << 2 * SV_ROW_BITS;
+// Moves each row up by one or two, the first to the last. It leaves litter outside the band.
+SV_INLINE SvLanes sv_board_turn_rows(SvLanes word, int turns) {
+    return word >> turns * SV_ROW_BITS | word << (3 - turns) * SV_ROW_BITS;
 }
 
 // `open` holds three 3x3 matrices, and the others are `open` with its columns turned once and
 // twice. Keeps the entries that are part of a permutation.
 SV_INLINE SvLanes sv_board_permutable(SvLanes open, SvLanes once, SvLanes twice) {
-    SvLanes pairs = (once & sv_board_turn_rows(twice)) | (twice & sv_board_turn_rows(once));
-    return open & sv_board_turn_rows(pairs);
+    SvLanes pairs = (once & sv_board_turn_rows(twice, 1)) | (twice & sv_board_turn_rows(once, 1));
+    return open & sv_board_turn_rows(pairs, 1);
+}
+
+// The three bands' row triads share one word: band b's bit is b places after the triad's start.
+SV_INLINE SvLanes sv_board_occupied_triads(const SvLanes *cells) {
+    SvLanes triads = sv_lanes_splat(0);
+    SV_UNROLLED_FOR (band, SV_BANDS)
+        triads |= ((cells[band] | cells[band] >> 1 | cells[band] >> 2) & SV_TRIAD_STARTS) << band;
+    return triads;
+}
+
+SV_INLINE SvLanes sv_board_cells_of_triads(SvLanes triads, int band) {
+    return (triads >> band & SV_TRIAD_STARTS) * 7;
+}
+
+// Moves each row's boxes left, by one or two. It leaves litter in the guard bits.
+SV_INLINE SvLanes sv_board_turn_boxes(SvLanes word, int turns) {
+    return sv_board_blend((0x1ff << (9 - 3 * turns) & 0x1ff) * SV_FIRST_COLUMN,
+                          word << (9 - 3 * turns), word >> 3 * turns);
 }
 
 SV_INLINE void sv_board_lock_bands(SvLanes *places) {
-    SvLanes triads = sv_lanes_splat(0);
+    SvLanes triads = sv_board_occupied_triads(places);
+    triads =
+        sv_board_permutable(triads, sv_board_turn_boxes(triads, 1), sv_board_turn_boxes(triads, 2));
     SV_UNROLLED_FOR (band, SV_BANDS)
-        triads |= ((places[band] | places[band] >> 1 | places[band] >> 2) & SV_TRIAD_STARTS)
-                  << band;
-    triads = sv_board_permutable(triads,
-                                 sv_board_blend(0x1c0 * SV_FIRST_COLUMN, triads << 6, triads >> 3),
-                                 sv_board_blend(0x1f8 * SV_FIRST_COLUMN, triads << 3, triads >> 6));
-    SV_UNROLLED_FOR (band, SV_BANDS)
-        places[band] &= (triads >> band & SV_TRIAD_STARTS) * 7;
+        places[band] &= sv_board_cells_of_triads(triads, band);
 }
 
 SV_INLINE void sv_board_lock_stacks(SvLanes *places) {
@@ -90,9 +104,10 @@ SV_INLINE SvLanes sv_board_lone_places(SvLanes places) {
 SV_INLINE SvCensus sv_board_census(const SvBoard *board) {
     SvCensus census;
     SV_UNROLLED_FOR (band, SV_BANDS) {
-        SvLanes one = sv_lanes_splat(0), two = one, three = one;
+        SvLanes one = sv_lanes_splat(0), two = one, three = one, four = one;
         SV_UNROLLED_FOR (digit, SV_DIGITS) {
             SvLanes places = board->places[digit][band];
+            four |= three & places;
             three |= two & places;
             two |= one & places;
             one |= places;
@@ -100,6 +115,7 @@ SV_INLINE SvCensus sv_board_census(const SvBoard *board) {
         census.one[band] = one;
         census.two[band] = two;
         census.three[band] = three;
+        census.four[band] = four;
     }
     return census;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/runtime/team.h"
-#include "kernels/sudoku/board.h"
+#include "kernels/sudoku/guess.h"
 
 #define SV_FOR_EACH_LANE(lane, bits)                                                      \
     for (uint32_t lane##s_left = (bits), lane;                                            \
@@ -99,17 +99,11 @@ SV_INLINE void sv_search_strike(SvSearch *search) {
     }
 }
 
-// In the lanes of `stuck`, guesses the last digit of the first cell with two candidates, or else of
-// the first undecided cell. Cleverer choices save fewer passes than they cost.
+// In the lanes of `stuck`, guesses the last digit of the best cell.
 SV_INLINE void sv_search_choose(SvSearch *search, const SvCensus *census, SvLanes stuck) {
     const SvLanes none = sv_lanes_splat(0);
-    SvLanes pairs[SV_BANDS], any_pair = none, earlier = none, digit_bit = none;
-    SV_UNROLLED_FOR (band, SV_BANDS)
-        any_pair |= pairs[band] = census->two[band] & ~census->three[band];
-    SV_UNROLLED_FOR (band, SV_BANDS) {
-        SvLanes cells = pairs[band] | (census->two[band] & sv_lanes_equal(any_pair, none));
-        earlier |= search->cell[band] = cells & -cells & sv_lanes_equal(earlier, none);
-    }
+    SvLanes digit_bit = none;
+    sv_guess_cell(census, search->cell);
     SV_UNROLLED_FOR (digit, SV_DIGITS) {
         SvLanes here = none;
         SV_UNROLLED_FOR (band, SV_BANDS)

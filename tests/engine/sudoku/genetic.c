@@ -141,8 +141,9 @@ static void check_steps(SvBackend backend, SvSudokuGrid puzzle) {
                         shape->cell_count);
         g_assert_true(vitals->mean <= vitals->best && vitals->best <= vitals->best_of_all);
         for (int cell = 0; cell < shape->cell_count; cell++)
-            g_assert_true(!puzzle.cells[cell] || (snapshot->consensus[cell] == puzzle.cells[cell] &&
-                                                  snapshot->agreement[cell] == 150));
+            g_assert_true(!puzzle.cells[cell] ||
+                          (snapshot->consensus[cell] == puzzle.cells[cell] &&
+                           snapshot->agreement[cell] == options.individuals));
         if (generation > 0)
             check_breeding(snapshot, puzzle.cells);
         g_assert_true(generation < CHANGE || snapshot->breeding.swap_count == 0);
