@@ -21,6 +21,7 @@ add_project_arguments(
 
 # The folder of each field, in every layer that has one.
 fields = [
+  'csp',
   'sudoku',
   'enps',
 ]

@@ -7,11 +7,13 @@
 #include <locale.h>
 #include <unistd.h>
 
+extern const SvCommand sv_csp_command;
 extern const SvCommand sv_sudoku_command;
 extern const SvCommand sv_enps_command;
 extern const SvCommand sv_devices_command;
 
 static const SvCommand *const commands[] = {
+    &sv_csp_command,
     &sv_sudoku_command,
     &sv_enps_command,
     &sv_devices_command,

@@ -1,0 +1,103 @@
+#include "engine/csp/readers.h"
+
+#include "engine/core/input.h"
+#include "engine/csp/check.h"
+
+gboolean sv_reader_register(SvCspReader *reader, SvPlace place) {
+    guint count = reader->problem->variables->len;
+    char *name = sv_csp_variable(reader->problem, count - 1)->name;
+    if (count > SV_CSP_MOST_VARIABLES)
+        return sv_fail_at(reader->error, SV_ERROR_LIMIT, place,
+                          "there are more than %d variables, which is the limit",
+                          SV_CSP_MOST_VARIABLES);
+    if (sv_csp_variable(reader->problem, count - 1)->domain->size > SV_CSP_MOST_VALUES)
+        return sv_fail_at(reader->error, SV_ERROR_LIMIT, place,
+                          "%s has more than %d values, which is the limit", name,
+                          SV_CSP_MOST_VALUES);
+    return g_hash_table_insert(reader->variables, name, GUINT_TO_POINTER(count)) ||
+           sv_fail_at(reader->error, SV_ERROR_INPUT, place, "the variable \"%s\" is declared twice",
+                      name);
+}
+
+gboolean sv_reader_resolve(const char *name, GArray *nodes, gpointer data) {
+    const SvCspReader *reader = data;
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(reader->variables, name));
+    gint64 symbol = number ? 0 : sv_csp_find_symbol(reader->problem, name);
+    if (number || symbol)
+        sv_csp_nodes_add(nodes, number ? SV_OP_VARIABLE : SV_OP_CONSTANT, 0,
+                         number ? number - 1 : symbol);
+    return number || symbol;
+}
+
+gboolean sv_reader_add(SvCspReader *reader, SvCspDraft draft) {
+    draft.nodes = (SvCspNode *)reader->nodes->data;
+    draft.node_count = reader->nodes->len;
+    SvCspConstraint *constraint = sv_csp_constraint_new(draft);
+    sv_csp_add_constraint(reader->problem, constraint);
+    g_array_set_size(reader->nodes, 0);
+    if (draft.kind != SV_CSP_TABLE)
+        return sv_csp_check_arithmetic(reader->problem, constraint, reader->error);
+    for (guint i = 0; i < constraint->node_count; i++)
+        if (constraint->nodes[i].op != SV_OP_VARIABLE)
+            return sv_fail_at(reader->error, SV_ERROR_INPUT, draft.place,
+                              "a table can only be put on variables");
+    if (constraint->term_count != draft.table->width)
+        return sv_fail_at(reader->error, SV_ERROR_INPUT, draft.place,
+                          "the tuples have %u values, but the constraint has %u variables",
+                          draft.table->width, constraint->term_count);
+    return TRUE;
+}
+
+gboolean sv_reader_expression(SvScan *scan, GArray *nodes, SvResolveName *resolve, gpointer data) {
+    return sv_scan_term(scan, nodes, resolve, data) &&
+           (!sv_scan_peek(scan) || sv_scan_expected(scan, "the end of the expression"));
+}
+
+static gboolean read_xml(SvCspReader *reader, GBytes *bytes) {
+    g_autoptr(SvXmlDocument) document = sv_xml_parse(bytes, reader->error);
+    if (!document)
+        return FALSE;
+    const SvXml *root = sv_xml_root(document);
+    if (!sv_xml_is(root, "instance"))
+        return sv_reader_fail(reader, root, "an XCSP file starts with <instance>, not <%s>",
+                              root->name);
+    return sv_xml_child(root, "presentation") || sv_xml_child(root, "domains")
+               ? sv_csp_read_xcsp2(reader, root)
+               : sv_csp_read_xcsp3(reader, root);
+}
+
+static gboolean starts_like(const char *pattern, const char *text, gsize length) {
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF, 0, NULL);
+    return g_regex_match_full(regex, text, (gssize)MIN(length, 1 << 16), 0, 0, NULL, NULL);
+}
+
+static gboolean read_text(SvCspReader *reader, GBytes *bytes) {
+    g_autoptr(GBytes) decoded = sv_input_decode(bytes, reader->error);
+    if (!decoded)
+        return FALSE;
+    gsize length;
+    const char *text = g_bytes_get_data(decoded, &length);
+    if (starts_like("^(solve|constraint|var|array) .*;", text, length))
+        return sv_fail_at(reader->error, SV_ERROR_UNSUPPORTED, ((SvPlace){1, 1}),
+                          "FlatZinc and MiniZinc are not supported");
+    return sv_csp_read_dimacs(reader, text, length);
+}
+
+SvCspProblem *sv_csp_read(GBytes *bytes, GError **error) {
+    g_autoptr(SvCspProblem) problem = sv_csp_problem_new();
+    g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) nodes = sv_csp_nodes_new();
+    SvCspReader reader = {problem, variables, nodes, error};
+    gboolean is_xml = g_bytes_get_size(bytes) == 0 || sv_xml_is_likely(bytes);
+    return (is_xml ? read_xml : read_text)(&reader, bytes) ? g_steal_pointer(&problem) : NULL;
+}
+
+gboolean sv_csp_recognises(GBytes *bytes) {
+    g_autoptr(GBytes) decoded = sv_input_decode(bytes, NULL);
+    gsize length = 0;
+    const char *text = decoded ? g_bytes_get_data(decoded, &length) : NULL;
+    return length &&
+           starts_like("<instance\\b|^\\s*p\\s+(edges?|col)\\s|^(solve|constraint|var) .*;", text,
+                       length);
+}

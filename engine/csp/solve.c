@@ -1,0 +1,206 @@
+// The job: its options, and the goals that take more than one run.
+#include "engine/csp/colouring.h"
+#include "engine/csp/run.h"
+
+static const SvChoice goals[] = {{"first", "One Solution"}, {"all", "All Solutions"},
+                                 {"count", "Their Number"}, {"reduce", "Reduced Domains"},
+                                 {"explain", "A Conflict"}, {NULL}};
+static const SvChoice methods[] = {{"auto", "Automatic"},
+                                   {"fc", "Forward Checking"},
+                                   {"fla", "Full Look-Ahead"},
+                                   {"bt", "Backtracking"},
+                                   {NULL}};
+static const SvChoice orders[] = {{"auto", "Automatic"},      {"given", "As Given"},
+                                  {"dom", "Smallest Domain"}, {"domdeg", "dom/deg"},
+                                  {"domwdeg", "dom/wdeg"},    {NULL}};
+static const SvChoice consistencies[] = {
+    {"auto", "Automatic"}, {"none", "None"}, {"ac", "Arc"}, {"pc", "Path"}, {NULL}};
+
+static const SvOption rows[] = {
+    {"goal", "Find", "What to look for", SV_OPTION_CHOICE, offsetof(SvCspOptions, goal),
+     .choices = goals, .traits = SV_OPTION_WINDOW_ONLY},
+    {"method", "Search", "Forward checking, full look-ahead or plain backtracking",
+     SV_OPTION_CHOICE, offsetof(SvCspOptions, method), .choices = methods},
+    {"order", "Order", "Which variable to assign next", SV_OPTION_CHOICE,
+     offsetof(SvCspOptions, order), .choices = orders},
+    {"consistency", "Consistency", "Arc or path consistency to enforce before the search",
+     SV_OPTION_CHOICE, offsetof(SvCspOptions, consistency), .choices = consistencies},
+    {"checks", "Count Checks", "Count constraint checks as a textbook does, on one CPU thread",
+     SV_OPTION_FLAG, offsetof(SvCspOptions, counts_checks), .traits = SV_OPTION_ADVANCED},
+};
+
+const SvOption sv_csp_chosen_arc_option = {"arc", .type = SV_OPTION_INTEGER,
+                                           .offset = offsetof(SvCspOptions, chosen_arc),
+                                           .traits = SV_OPTION_LIVE};
+const SvOptionTable sv_csp_option_table = SV_OPTION_TABLE(rows, SvCspOptions);
+
+static void free_answer(gpointer data) {
+    SvCspAnswer *answer = data;
+    g_free(answer->count);
+    g_clear_pointer(&answer->reduced, sv_csp_problem_free);
+    g_clear_pointer(&answer->conflict, g_array_unref);
+    g_free(answer);
+}
+
+typedef struct {
+    SvJob *job;
+    const SvCspProblem *problem;
+    SvCspAnswer *answer;
+    guint64 gpu_nodes;
+    GError **error;
+} Solve;
+
+static SvOutcome run_and_record(Solve *solve, SvCspRun *run) {
+    SvCspAnswer *answer = solve->answer;
+    run->tally.nodes = answer->nodes;
+    run->checks = answer->checks;
+    SvOutcome outcome = sv_csp_run(run);
+    answer->nodes = run->tally.nodes;
+    answer->checks = run->checks;
+    answer->counted_checks &= !run->missed_checks;
+    answer->method = run->options.method;
+    answer->order = run->options.order;
+    solve->gpu_nodes += run->gpu_nodes;
+    return outcome;
+}
+
+static void publish_last(const SvCspRun *run) {
+    if (!run->compiled || !sv_job_is_watched(run->job) || sv_job_is_followed(run->job))
+        return;
+    SvCspSnapshot *snapshot =
+        sv_csp_snapshot_new(run, SV_CSP_STEP_CONSISTENT, run->compiled->domains, 0, 0);
+    snapshot->node = run->compiled->is_refuted ? SV_CSP_NODE_FAILURE : SV_CSP_NODE_BRANCH;
+    sv_csp_publish(run, snapshot);
+}
+
+static SvOutcome solve_once(Solve *solve, const SvCspProblem *problem) {
+    SvCspAnswer *answer = solve->answer;
+    g_auto(SvCspRun) run = {0};
+    sv_csp_run_init(&run, solve->job, problem, solve->error);
+    SvOutcome outcome = run_and_record(solve, &run);
+    g_free(answer->count);
+    answer->count = mpz_get_str(g_malloc(mpz_sizeinbase(run.count, 10) + 2), 10, run.count);
+    if (outcome == SV_OUTCOME_DONE && run.options.goal == SV_CSP_REDUCE &&
+        !run.compiled->is_refuted)
+        answer->reduced = sv_csp_reduced_problem(&run);
+    else if (mpz_sgn(run.count) || outcome == SV_OUTCOME_DONE)
+        answer->status = mpz_sgn(run.count) ? SV_CSP_SATISFIABLE : SV_CSP_UNSATISFIABLE;
+    publish_last(&run);
+    return outcome;
+}
+
+// Colours can be swapped, so the vertex of rank r need only try the first r of them. Unary
+// constraints say so, which leaves every value its index.
+static SvCspProblem *limit_colours(const SvCspProblem *problem, const guint *order, guint colours) {
+    SvCspProblem *limited = sv_csp_problem_copy(problem);
+    for (guint rank = 0; rank < problem->variables->len; rank++) {
+        const SvCspNode nodes[] = {{SV_OP_VARIABLE, 0, order[rank]},
+                                   {SV_OP_CONSTANT, 0, MIN(rank + 1, colours)},
+                                   {SV_OP_LE, 2}};
+        sv_csp_add_constraint(limited, sv_csp_constraint_new((SvCspDraft){SV_CSP_EXPRESSION, nodes,
+                                                                          G_N_ELEMENTS(nodes)}));
+    }
+    return limited;
+}
+
+static SvOutcome colour(Solve *solve) {
+    const SvCspProblem *problem = solve->problem;
+    guint clique, colours = sv_csp_variable(problem, 0)->domain->size;
+    g_autofree guint *order = sv_csp_clique_first(problem, &clique);
+    SvOutcome outcome = SV_OUTCOME_DONE;
+    SvCspStatus *status = &solve->answer->status;
+    while (colours >= clique && outcome == SV_OUTCOME_DONE &&
+           (*status == SV_CSP_UNKNOWN || problem->wants_fewest_colours)) {
+        g_autoptr(SvCspProblem) limited = limit_colours(problem, order, colours);
+        g_auto(SvCspRun) run = {0};
+        sv_csp_run_init(&run, solve->job, limited, solve->error);
+        outcome = run_and_record(solve, &run);
+        publish_last(&run);
+        *status = mpz_sgn(run.count) ? SV_CSP_SATISFIABLE : *status;
+        colours = mpz_sgn(run.count) ? sv_csp_colours_used(problem, run.witness) - 1 : 0;
+    }
+    *solve->answer->count = *status == SV_CSP_SATISFIABLE ? '1' : '0';
+    if (outcome == SV_OUTCOME_DONE)
+        *status = *status == SV_CSP_UNKNOWN       ? SV_CSP_UNSATISFIABLE
+                  : problem->wants_fewest_colours ? SV_CSP_OPTIMUM
+                                                  : *status;
+    return outcome;
+}
+
+// Whether the constraints that are kept, less those from `first` to `end`, have a solution.
+static SvOutcome try_without(Solve *solve, const GArray *kept, guint first, guint end,
+                             gboolean *solvable) {
+    g_autoptr(SvCspProblem) part = sv_csp_problem_copy(solve->problem);
+    g_ptr_array_set_size(part->constraints, 0);
+    for (guint i = 0; i < kept->len; i++)
+        if (i < first || i >= end)
+            sv_csp_add_constraint(part, sv_csp_constraint_ref(sv_csp_constraint(
+                                            solve->problem, g_array_index(kept, guint, i))));
+    g_auto(SvCspRun) run = {0};
+    sv_csp_run_init(&run, solve->job, part, solve->error);
+    run.options = (SvCspOptions){SV_CSP_FIRST};
+    run.is_quiet = TRUE;
+    SvOutcome outcome = run_and_record(solve, &run);
+    *solvable = mpz_sgn(run.count) != 0;
+    return outcome;
+}
+
+// Drops constraints, in ever smaller blocks, for as long as the rest still have no solution.
+static SvOutcome explain(Solve *solve) {
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < solve->problem->constraints->len; i++)
+        g_array_append_val(kept, i);
+    gboolean solvable;
+    SvOutcome outcome = try_without(solve, kept, 0, 0, &solvable);
+    if (outcome != SV_OUTCOME_DONE)
+        return outcome;
+    solve->answer->status = solvable ? SV_CSP_SATISFIABLE : SV_CSP_UNSATISFIABLE;
+    if (solvable)
+        return outcome;
+    for (guint block = (kept->len + 1) / 2; block; block /= 2) {
+        for (guint first = 0; first < kept->len; first += solvable ? block : 0) {
+            if ((outcome = try_without(solve, kept, first, first + block, &solvable)) !=
+                SV_OUTCOME_DONE)
+                return outcome;
+            if (!solvable)
+                g_array_remove_range(kept, first, MIN(block, kept->len - first));
+        }
+    }
+    solve->answer->conflict = g_steal_pointer(&kept);
+    return outcome;
+}
+
+static SvOutcome run_job(SvJob *job, GError **error) {
+    const SvCspProblem *problem = sv_job_problem(job);
+    SvCspGoal goal = ((const SvCspOptions *)sv_job_options(job))->goal;
+    SvCspAnswer *answer = g_new0(SvCspAnswer, 1);
+    *answer = (SvCspAnswer){.count = g_strdup("0"), .counted_checks = TRUE};
+    sv_job_set_answer(job, answer, free_answer);
+    if (problem->wants_fewest_colours && goal != SV_CSP_FIRST) {
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0}, "that needs a given number of colours");
+        return SV_OUTCOME_FAILED;
+    }
+    Solve solve = {job, problem, answer, .error = error};
+    gboolean colours = goal == SV_CSP_FIRST && problem->is_colouring && problem->variables->len &&
+                       sv_csp_is_plain_colouring(problem);
+    SvOutcome outcome = goal == SV_CSP_EXPLAIN ? explain(&solve)
+                        : colours              ? colour(&solve)
+                                               : solve_once(&solve, problem);
+    if (goal != SV_CSP_REDUCE) {
+        sv_job_note(job, "method", "%s, order %s", methods[answer->method].name,
+                    orders[answer->order].name);
+        sv_job_note(job, "nodes", "%" G_GUINT64_FORMAT, answer->nodes);
+    }
+    if (solve.gpu_nodes)
+        sv_job_note(job, "nodes on the GPU", "%" G_GUINT64_FORMAT, solve.gpu_nodes);
+    if (answer->counted_checks && answer->checks)
+        sv_job_note(job, "checks", "%" G_GUINT64_FORMAT, answer->checks);
+    return outcome;
+}
+
+SvJob *sv_csp_job_new(const SvCspProblem *problem, const SvJobOptions *common,
+                      const SvCspOptions *options) {
+    static const SvSolver solver = {&sv_csp_option_table, run_job};
+    return sv_job_new(&solver, sv_csp_problem_copy(problem), (GDestroyNotify)sv_csp_problem_free,
+                      common, options);
+}

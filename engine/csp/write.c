@@ -1,0 +1,220 @@
+// Writing XCSP3.
+#include "engine/core/output.h"
+#include "engine/csp/readers.h"
+
+typedef struct {
+    const SvCspProblem *problem;
+    GString *out;
+    GPtrArray *names; // of the variables, as XCSP3 allows them
+} Writer;
+
+static GPtrArray *choose_names(const SvCspProblem *problem) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < problem->variables->len; i++)
+        g_hash_table_add(taken, sv_csp_variable(problem, i)->name);
+    for (guint i = 0; i < problem->variables->len; i++) {
+        const SvCspVar *variable = sv_csp_variable(problem, i);
+        GString *name = g_string_new(variable->name);
+        if (variable->array < 0 && !sv_csp_is_identifier(name->str)) {
+            g_strcanon(name->str, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+            if (!g_ascii_isalpha(*name->str))
+                g_string_prepend_c(name, 'v');
+            while (g_hash_table_contains(taken, name->str))
+                g_string_append_c(name, '_');
+        }
+        g_ptr_array_add(names, g_string_free(name, FALSE));
+        g_hash_table_add(taken, names->pdata[i]);
+    }
+    return names;
+}
+
+static const char *type_of(const SvDomain *domain) {
+    return sv_domain_is_symbolic(domain) ? " type=\"symbolic\"" : "";
+}
+
+static void write_domain(Writer *writer, const SvDomain *domain, const char *closing_tag) {
+    sv_csp_append_domain(g_string_append(writer->out, "> "), writer->problem, domain);
+    g_string_append_printf(writer->out, " </%s>\n", closing_tag);
+}
+
+// `members` are the variables of the array's cells.
+static void write_array(Writer *writer, const SvCspArray *array, const GArray *members) {
+    g_autoptr(GHashTable) cells_by_domain = g_hash_table_new(sv_domain_hash, sv_domain_equal);
+    g_autoptr(GPtrArray) domains = g_ptr_array_new();
+    const char *type = "";
+    for (guint i = 0; i < members->len; i++) {
+        const SvCspVar *cell = sv_csp_variable(writer->problem, g_array_index(members, guint, i));
+        GString *names = g_hash_table_lookup(cells_by_domain, cell->domain);
+        if (!names) {
+            g_hash_table_insert(cells_by_domain, cell->domain, names = g_string_new(NULL));
+            g_ptr_array_add(domains, cell->domain);
+        }
+        g_string_append_printf(names, "%s%s", names->len ? " " : "", cell->name);
+        type = *type ? type : type_of(cell->domain);
+    }
+    gsize cells = 1;
+    g_string_append_printf(writer->out, "    <array id=\"");
+    sv_append_xml_text(writer->out, array->name);
+    g_string_append_printf(writer->out, "\"%s size=\"", type);
+    for (guint d = 0; d < array->dimensions; cells *= array->sizes[d++])
+        g_string_append_printf(writer->out, "[%u]", array->sizes[d]);
+    gboolean uniform = domains->len == 1 && members->len == cells;
+    g_string_append(writer->out, uniform ? "\"" : "\">\n");
+    for (guint i = 0; i < domains->len; i++) {
+        g_autoptr(GString) names = g_hash_table_lookup(cells_by_domain, domains->pdata[i]);
+        if (!uniform) {
+            sv_append_xml_text(g_string_append(writer->out, "      <domain for=\""), names->str);
+            g_string_append_c(writer->out, '"');
+        }
+        write_domain(writer, domains->pdata[i], uniform ? "array" : "domain");
+    }
+    g_string_append(writer->out, uniform ? "" : "    </array>\n");
+}
+
+static void write_variables(Writer *writer) {
+    const SvCspProblem *problem = writer->problem;
+    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    while (members->len < problem->arrays->len)
+        g_ptr_array_add(members, g_array_new(FALSE, FALSE, sizeof(guint)));
+    for (guint i = 0; i < problem->variables->len; i++)
+        if (sv_csp_variable(problem, i)->array >= 0)
+            g_array_append_val(members->pdata[sv_csp_variable(problem, i)->array], i);
+    for (guint i = 0; i < problem->variables->len; i++) {
+        const SvCspVar *variable = sv_csp_variable(problem, i);
+        if (variable->array < 0) {
+            g_string_append_printf(writer->out, "    <var id=\"%s\"%s",
+                                   (char *)writer->names->pdata[i], type_of(variable->domain));
+            write_domain(writer, variable->domain, "var");
+        } else if (g_array_index((GArray *)members->pdata[variable->array], guint, 0) == i) {
+            write_array(writer, &g_array_index(problem->arrays, SvCspArray, variable->array),
+                        members->pdata[variable->array]);
+        }
+    }
+}
+
+// Writes the operand that ends at `end`; `starts` has where each node's own subtree starts.
+static void write_node(Writer *writer, const SvCspConstraint *constraint, const guint *starts,
+                       guint end) {
+    const SvCspNode *node = &constraint->nodes[end];
+    if (node->op == SV_OP_VARIABLE) {
+        sv_append_xml_text(writer->out, writer->names->pdata[constraint->scope[node->value]]);
+        return;
+    }
+    if (node->op == SV_OP_CONSTANT) {
+        sv_csp_append_value(writer->out, writer->problem, node->value);
+        return;
+    }
+    g_autofree guint *ends = sv_csp_operand_ends(constraint, starts, end);
+    gboolean has_set = node->op == SV_OP_IN || node->op == SV_OP_NOTIN;
+    g_string_append_printf(writer->out, "%s(", sv_csp_operator_info(node->op)->name);
+    for (guint i = 0; i < node->operands; i++) {
+        g_string_append(writer->out, i > (guint)has_set ? "," : "");
+        write_node(writer, constraint, starts, ends[i]);
+        g_string_append(writer->out, has_set && i == 0 ? ",set(" : "");
+    }
+    g_string_append(writer->out, has_set ? "))" : ")");
+}
+
+// Each list of `length` terms goes between the tags.
+static void write_terms(Writer *writer, const SvCspConstraint *constraint, guint length,
+                        const char *opening, const char *closing) {
+    g_autofree guint *terms = sv_csp_term_starts(constraint);
+    g_autofree guint *starts = sv_csp_subtree_starts(constraint);
+    for (guint i = 0; i < constraint->term_count; i++) {
+        g_string_append_printf(writer->out, "%s ", i % length ? "" : opening);
+        write_node(writer, constraint, starts, terms[i + 1] - 1);
+        if ((i + 1) % length == 0)
+            g_string_append_printf(writer->out, " %s\n", closing);
+    }
+}
+
+static void write_tuples(Writer *writer, const SvCspTable *table, const char *tag) {
+    gboolean plain = table->width == 1 && !table->starred;
+    g_string_append_printf(writer->out, "      <%s> ", tag);
+    for (gsize i = 0; i < table->rows * table->width; i++) {
+        if (!plain || i)
+            g_string_append_c(writer->out, plain ? ' ' : i % table->width ? ',' : '(');
+        sv_csp_append_value(writer->out, writer->problem, table->values[i]);
+        if (!plain && (i + 1) % table->width == 0)
+            g_string_append_c(writer->out, ')');
+    }
+    g_string_append_printf(writer->out, " </%s>\n", tag);
+}
+
+static void write_constraint(Writer *writer, const SvCspConstraint *constraint) {
+    const SvCspTable *table = constraint->table;
+    guint terms = constraint->term_count;
+    if (constraint->kind == SV_CSP_EXPRESSION) {
+        write_terms(writer, constraint, 1, "    <intension>", "</intension>");
+    } else if (constraint->kind == SV_CSP_ALL_DIFFERENT && constraint->width == 1 && !table) {
+        write_terms(writer, constraint, terms, "    <allDifferent>", "</allDifferent>");
+    } else {
+        const char *tag = constraint->kind == SV_CSP_TABLE ? "extension" : "allDifferent";
+        g_string_append_printf(writer->out, "    <%s>\n", tag);
+        write_terms(writer, constraint, constraint->width > 1 ? constraint->width : terms,
+                    "      <list>", "</list>");
+        if (table)
+            write_tuples(writer, table,
+                         constraint->kind != SV_CSP_TABLE ? "except"
+                         : table->conflicts               ? "conflicts"
+                                                          : "supports");
+        g_string_append_printf(writer->out, "    </%s>\n", tag);
+    }
+}
+
+// A table that constraints in a row share is written once, as a group. Gives how many they are.
+static guint write_shared_table(Writer *writer, guint first) {
+    const SvCspConstraint *constraint = sv_csp_constraint(writer->problem, first);
+    guint end = first;
+    while (end < writer->problem->constraints->len && constraint->kind == SV_CSP_TABLE &&
+           sv_csp_constraint(writer->problem, end)->table == constraint->table)
+        end++;
+    if (end - first < 2)
+        return 0;
+    g_string_append(writer->out, "    <group><extension>\n      <list>");
+    for (guint i = 0; i < constraint->term_count; i++)
+        g_string_append_printf(writer->out, " %%%u", i);
+    g_string_append(writer->out, " </list>\n");
+    write_tuples(writer, constraint->table,
+                 constraint->table->conflicts ? "conflicts" : "supports");
+    g_string_append(writer->out, "      </extension>\n");
+    for (guint i = first; i < end; i++)
+        write_terms(writer, sv_csp_constraint(writer->problem, i), constraint->term_count,
+                    "      <args>", "</args>");
+    g_string_append(writer->out, "    </group>\n");
+    return end - first;
+}
+
+static void write_own_element(Writer *writer) {
+    const SvCspProblem *problem = writer->problem;
+    g_string_append_printf(writer->out, "  <solvarium version=\"%d\"%s>\n", SV_CSP_FILE_VERSION,
+                           problem->wants_fewest_colours ? " colours=\"fewest\""
+                           : problem->is_colouring       ? " colours=\"given\""
+                                                         : "");
+    for (guint i = 0; i < problem->variables->len; i++) {
+        const SvCspVar *variable = sv_csp_variable(problem, i);
+        char x[G_ASCII_DTOSTR_BUF_SIZE], y[G_ASCII_DTOSTR_BUF_SIZE];
+        if (!variable->placed)
+            continue;
+        sv_append_xml_text(g_string_append(writer->out, "    "), writer->names->pdata[i]);
+        g_string_append_printf(writer->out, " %s %s\n",
+                               g_ascii_formatd(x, sizeof x, "%.9g", variable->x),
+                               g_ascii_formatd(y, sizeof y, "%.9g", variable->y));
+    }
+    g_string_append(writer->out, "  </solvarium>\n");
+}
+
+GString *sv_csp_write(const SvCspProblem *problem) {
+    g_autoptr(GPtrArray) names = choose_names(problem);
+    Writer writer = {
+        problem, g_string_new("<instance format=\"XCSP3\" type=\"CSP\">\n  <variables>\n"), names};
+    write_variables(&writer);
+    g_string_append(writer.out, "  </variables>\n  <constraints>\n");
+    for (guint i = 0, grouped; i < problem->constraints->len; i += MAX(grouped, 1))
+        if (!(grouped = write_shared_table(&writer, i)))
+            write_constraint(&writer, sv_csp_constraint(problem, i));
+    g_string_append(writer.out, "  </constraints>\n");
+    write_own_element(&writer);
+    return g_string_append(writer.out, "</instance>\n");
+}

@@ -1,0 +1,1 @@
+plain_tests += {'engine-csp': files('solve.c')}
