@@ -105,29 +105,72 @@ static guint plan_batch(Solving *solving, double share) {
     }
 }
 
-static SvOutcome solve_all(Solving *solving, SvSudokuReader *reader, GError **error) {
-    SvSudokuList *list = solving->list;
-    while (solving->first < list->count || (reader && !sv_sudoku_reader_is_done(reader))) {
+// One batch is solved while the next is read, since reading takes one thread as long as solving
+// takes many.
+typedef struct {
+    Solving *solving;
+    SvSudokuReader *reader; // NULL if nothing is to be read
+    SvSudokuList *next;
+    guint wanted;
+    gboolean is_solved;
+    GError *solving_error, *reading_error;
+} Turn;
+
+static void take_turn(void *data, int worker) {
+    Turn *turn = data;
+    if (worker == 0)
+        turn->is_solved = !turn->solving->count || solve_batch(turn->solving, &turn->solving_error);
+    else if (turn->reader)
+        sv_sudoku_reader_read(turn->reader, turn->next, turn->wanted, &turn->reading_error);
+}
+
+static gboolean run_turn(Turn *turn, GError **error) {
+    SvJob *job = turn->solving->job;
+    if (turn->reader && turn->solving->count > 1 && sv_job_threads(job) > 1) {
+        sv_pool_run(2, take_turn, turn);
+    } else {
+        take_turn(turn, 0);
+        if (turn->reader)
+            sv_job_begin_phase(job, "parse");
+        take_turn(turn, 1);
+    }
+    GError **cause = turn->is_solved ? &turn->reading_error : &turn->solving_error;
+    gboolean is_well = turn->is_solved && !turn->reading_error;
+    if (*cause)
+        g_propagate_error(error, g_steal_pointer(cause));
+    g_clear_error(&turn->reading_error);
+    return is_well;
+}
+
+static SvOutcome solve_all(Solving *solving, SvSudokuReader *reader, SvSudokuList *spare,
+                           GError **error) {
+    for (;;) {
+        SvSudokuList *list = solving->list;
+        reader = reader && !sv_sudoku_reader_is_done(reader) ? reader : NULL;
+        if (!reader && solving->first == list->count)
+            break;
         // The genetic algorithm takes the client's steps for its generations.
         if (solving->options->method == SV_SUDOKU_GENETIC ? sv_job_should_stop(solving->job)
                                                           : !sv_job_checkpoint(solving->job))
             return SV_OUTCOME_STOPPED;
-        double share =
-            reader ? sv_sudoku_reader_share(reader) : (double)solving->first / list->count;
-        guint wanted = plan_batch(solving, share);
-        if (solving->first == list->count) {
-            sv_job_begin_phase(solving->job, "parse");
-            sv_sudoku_list_empty(list);
-            solving->first = 0;
-            if (!sv_sudoku_reader_read(reader, list, wanted, error))
-                return SV_OUTCOME_FAILED;
-        }
-        solving->count = MIN(list->count - solving->first, wanted);
-        if (solving->count && !solve_batch(solving, error))
-            return SV_OUTCOME_FAILED;
+        double share = solving->first / MAX(list->count, 1.0);
+        if (reader)
+            share =
+                sv_sudoku_reader_share(reader) * solving->done / (solving->done + list->count + 1);
         sv_job_set_share(solving->job, share);
+        guint wanted = plan_batch(solving, share), left = list->count - solving->first;
+        solving->count = MIN(left, wanted);
+        Turn turn = {solving, left <= wanted ? reader : NULL, spare, wanted};
+        if (!run_turn(&turn, error))
+            return SV_OUTCOME_FAILED;
         solving->first += solving->count;
         solving->done += solving->count;
+        if (turn.reader) {
+            sv_sudoku_list_empty(list);
+            solving->list = spare;
+            solving->first = 0;
+            spare = list;
+        }
     }
     return solving->report.summary->counts[SV_SUDOKU_UNSOLVED] ? SV_OUTCOME_STOPPED
                                                                : SV_OUTCOME_DONE;
@@ -141,7 +184,8 @@ static SvOutcome run(SvJob *job, GError **error) {
                        sv_report_begin(job, problem->reporter),
                        {job, sv_batch_runner_new(job)},
                        {job}};
-    SvOutcome outcome = solve_all(&solving, problem->reader, error);
+    g_autoptr(SvSudokuList) spare = sv_sudoku_list_new();
+    SvOutcome outcome = solve_all(&solving, problem->reader, spare, error);
     sv_job_note(job, "puzzles", "%" G_GUINT64_FORMAT, solving.done);
     sv_exact_clear(&solving.exact);
     sv_genetic_clear(&solving.genetic);

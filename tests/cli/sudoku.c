@@ -13,6 +13,21 @@ static void test_lines(void) {
     sv_assert_contains(run.err, "<stdin>:2:1: this line has 80 cells");
 }
 
+// Several batches, each read while the last is solved.
+static void test_long_file(void) {
+    enum { LINES = 50000, FAULTY = 40000 };
+    g_autoptr(GString) input = g_string_new(NULL), expected = g_string_new(NULL);
+    for (int i = 1; i <= LINES; i++) {
+        g_string_append(input, ESCARGOT_SOLUTION "\n");
+        input->str[input->len - 2 - i % 81] = i == FAULTY ? '?' : '.';
+        g_string_append(expected, i == FAULTY ? "error\n" : ESCARGOT_SOLUTION "\n");
+    }
+    const char *path = sv_test_write("long.txt", input->str, -1);
+    g_auto(SvTestRun) run = sv_test_cli(NULL, "sudoku", path, "--threads=2", NULL);
+    g_assert_true(g_str_equal(run.out, expected->str));
+    sv_assert_contains(run.err, "long.txt:40000:");
+}
+
 static void test_first_count_and_rate(void) {
     g_auto(SvTestRun) first = sv_test_cli(EMPTY_SMALL, "sudoku", "-", "--first", NULL);
     g_assert_cmpuint(strlen(first.out), ==, 17);
@@ -95,6 +110,7 @@ int main(int count, char **arguments) {
     sv_test_init(&count, &arguments);
     g_test_add_func("/cli/sudoku/lines", test_lines);
     g_test_add_func("/cli/sudoku/first-count-and-rate", test_first_count_and_rate);
+    g_test_add_func("/cli/sudoku/long-file", test_long_file);
     g_test_add_func("/cli/sudoku/conversions", test_conversions);
     g_test_add_func("/cli/sudoku/instruction-sets-agree", test_instruction_sets_agree);
     g_test_add_func("/cli/sudoku/paper-preset", test_paper_preset);
