@@ -102,7 +102,7 @@ typedef uint64_t SvEnpsHalt;
     ((halt) == SV_ENPS_RUNNING ? SV_ENPS_NO_FAULT : (SvEnpsFault)((halt)&3))
 
 // Many instances are stored in tiles of this many: a tile's first variables, then its second ones.
-enum { SV_ENPS_TILE = 32 };
+enum { SV_ENPS_TILE = 32, SV_ENPS_MOST_TILE_WARPS = 32 };
 
 // The variables of some instances. One alone is not tiled, and has all its cells here.
 typedef struct {

@@ -10,7 +10,7 @@ enum {
     PASS_GRAIN = 8192, // fewer programs are done before another thread wakes
     CPU_GRAIN_WORK = 4096,
     LEAST_PROGRAMS_PER_WARP = 5,
-    MOST_WARPS = 32,
+
 };
 enum { SLOT_VARIABLES, SLOT_VALUES, SLOT_CELLS };
 
@@ -171,18 +171,21 @@ static size_t tile_bytes(const SvEnpsCode *code) {
     return SV_ENPS_CELL_COUNT(code) * real_bytes(code) * SV_ENPS_TILE;
 }
 
-// As many blocks as run at once, each with the fewest warps that keep the device full.
+// As many blocks as run at once, each with the fewest warps that keep the device four fifths
+// as full as it can be: fewer wait less for each other.
 static SvGrid plan_tile_grid(const SvEnpsCode *code, SvStream *stream) {
     bool is_shared = tile_bytes(code) <= sv_device_info(0)->block_shared_bytes;
     SvGrid best = {0};
+    size_t most_threads = 0;
     uint32_t most_warps = SV_MAX(code->program_count / LEAST_PROGRAMS_PER_WARP, 1);
-    for (uint32_t warps = SV_MIN(most_warps, MOST_WARPS); warps; warps--) {
+    for (uint32_t warps = SV_MIN(most_warps, SV_ENPS_MOST_TILE_WARPS); warps; warps--) {
         SvGrid grid = {0, 32 * (int)warps, is_shared ? tile_bytes(code) : 0};
         if (getenv("ENPS_WARPS"))
             grid.threads = 32 * atoi(getenv("ENPS_WARPS"));
         grid.blocks = sv_stream_resident_blocks(stream, tile_kernel(code, is_shared), grid.threads,
                                                 grid.shared_bytes);
-        if (grid.blocks * grid.threads >= best.blocks * best.threads)
+        most_threads = SV_MAX(most_threads, grid.blocks * grid.threads);
+        if (grid.blocks * grid.threads * 5 >= most_threads * 4)
             best = grid;
         if (!is_shared) // each block needs its own cells in global memory
             break;

@@ -39,7 +39,7 @@ SV_OUTLINE SvEnpsMask sv_enps_draw(SvEnpsDraw draw, uint64_t seed, uint64_t numb
 }
 
 SV_INLINE void sv_enps_produce(const SvEnpsCode *code, uint32_t program, const SvEnpsLanes *lanes) {
-    const SvEnpsRoutine *routine = &code->routines[program];
+    SV_ENPS_RECORD(SvEnpsRoutine, routine, &code->routines[program]);
     const SvEnpsValues idle = sv_enps_splat(SV_ENPS_IDLE);
     const uint32_t enzyme = routine->enzyme;
     SvEnpsEvaluation result = sv_enps_evaluate(code->instructions, routine, lanes->cells, false);
@@ -52,9 +52,10 @@ SV_INLINE void sv_enps_produce(const SvEnpsCode *code, uint32_t program, const S
             idle);
     SV_ENPS_CELL(lanes->cells, code->variable_count + program) = product;
     if (SV_ENPS_SELDOM(sv_enps_any(sv_enps_is_not_finite(product))))
-        sv_enps_report(lanes->halts, SV_ENPS_HALT(lanes->step, SV_ENPS_IN_PRODUCTION, program, 0),
-                       sv_enps_is_not_finite(product),
-                       sv_enps_find_faults(code->instructions, routine, lanes->cells));
+        sv_enps_report(
+            lanes->halts, SV_ENPS_HALT(lanes->step, SV_ENPS_IN_PRODUCTION, program, 0),
+            sv_enps_is_not_finite(product),
+            sv_enps_find_faults(code->instructions, &code->routines[program], lanes->cells));
 }
 
 SV_INLINE SvEnpsValues sv_enps_unless_consumed(SvEnpsValues value, uint32_t consumer,
@@ -77,7 +78,7 @@ SV_INLINE SvEnpsValues sv_enps_add_share(const SvEnpsCode *code, SvEnpsValues su
 }
 
 SV_INLINE void sv_enps_update(const SvEnpsCode *code, uint32_t index, const SvEnpsLanes *lanes) {
-    const SvEnpsUpdate *update = &code->updates[index];
+    SV_ENPS_RECORD(SvEnpsUpdate, update, &code->updates[index]);
     SvEnpsValues *variable = &SV_ENPS_CELL(lanes->cells, update->variable);
     SvEnpsValues sum = sv_enps_unless_consumed(*variable, update->consumer, lanes);
     if (SV_ENPS_SELDOM(update->more_consumers < update->end)) {

@@ -63,7 +63,8 @@ SV_INLINE void sv_enps_tile_advance(const SvEnpsAdvance *work, size_t instance, 
     }
     if (sv_enps_any(running))
         sv_enps_tile_store(&code, stored, cells, running);
-    if (any_running && sv_team_leads() && !sv_atomic_load32(work->any_running))
-        sv_atomic_or32(work->any_running, 1);
+    SV_ENPS_CREW_FOR (once, 1)
+        if (any_running && sv_team_leads() && !sv_atomic_load32(work->any_running))
+            sv_atomic_or32(work->any_running, 1);
     SV_ENPS_CREW_SYNC();
 }

@@ -74,6 +74,14 @@ SV_INLINE SvEnpsMask sv_enps_is_idle(SvEnpsValues product) {
 
 #endif
 
+// Reads a record of the code. The GPU gains from loading it whole, and the CPU from loading each
+// field where it is used.
+#ifdef __CUDACC__
+#define SV_ENPS_RECORD(Type, name, place) const Type name##_copy = *(place), *name = &name##_copy
+#else
+#define SV_ENPS_RECORD(Type, name, place) const Type *name = (place)
+#endif
+
 enum { SV_ENPS_WIDTH = sizeof(SvEnpsValues) / sizeof(SvEnpsReal) };
 #define SV_ENPS_FOR_LANES(lane) for (int lane = 0; lane < SV_ENPS_WIDTH; lane++)
 // Taken branches, more than instructions, bound a step on the CPU.
