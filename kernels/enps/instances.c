@@ -3,8 +3,6 @@
 #include "kernels/enps/access.h"
 #include "kernels/enps/launchers.h"
 
-#include <stdlib.h>
-
 enum {
     PASS_BLOCK_THREADS = 256,
     PASS_GRAIN = 8192, // fewer programs are done before another thread wakes
@@ -180,8 +178,7 @@ static SvGrid plan_tile_grid(const SvEnpsCode *code, SvStream *stream) {
     uint32_t most_warps = SV_MAX(code->program_count / LEAST_PROGRAMS_PER_WARP, 1);
     for (uint32_t warps = SV_MIN(most_warps, SV_ENPS_MOST_TILE_WARPS); warps; warps--) {
         SvGrid grid = {0, 32 * (int)warps, is_shared ? tile_bytes(code) : 0};
-        if (getenv("ENPS_WARPS"))
-            grid.threads = 32 * atoi(getenv("ENPS_WARPS"));
+
         grid.blocks = sv_stream_resident_blocks(stream, tile_kernel(code, is_shared), grid.threads,
                                                 grid.shared_bytes);
         most_threads = SV_MAX(most_threads, grid.blocks * grid.threads);
