@@ -1,5 +1,6 @@
 engine_sources += files(
-  'assemble.c', 'batch.c', 'candidates.c', 'check.c', 'clauses.c', 'dig.c', 'exact.c', 'explain.c',
+  'assemble.c', 'batch.c', 'candidates.c', 'check.c', 'clauses.c', 'constraints.c',
+  'dig.c', 'exact.c', 'explain.c',
   'game.c', 'general.c', 'generate.c', 'genetic.c', 'genome.c', 'grid.c', 'list.c', 'logic.c',
   'options.c', 'planes.c', 'populations.c', 'read.c', 'report.c', 'scan.c', 'shuffle.c',
   'snapshot.c', 'solve.c', 'split.c', 'write.c')

@@ -1,4 +1,6 @@
 // Exact search, against brute force and published counts.
+#include "engine/csp/solve.h"
+#include "engine/sudoku/constraints.h"
 #include "engine/sudoku/general.h"
 #include "tests/engine/sudoku/common.h"
 
@@ -110,6 +112,19 @@ static void test_clauses(void) {
     }
 }
 
+static void test_as_constraints(void) {
+    for (int size = 6; size <= 9; size += 3) {
+        SvSudokuGrid puzzle = random_puzzle(size, 33, 4);
+        g_autoptr(SvCspProblem) problem = sv_sudoku_as_constraints(&puzzle);
+        SvJobOptions common = sv_test_job_options(SV_BACKEND_CPU);
+        g_autoptr(SvJob) job = sv_csp_job_new(problem, &common, &(SvCspOptions){SV_CSP_COUNT});
+        g_autoptr(GPtrArray) results = sv_test_run_job(job);
+        const SvCspAnswer *answer = sv_job_answer(job);
+        g_assert_cmpuint(g_ascii_strtoull(answer->count, NULL, 10), ==,
+                         count_by_brute_force(&puzzle, G_MAXUINT));
+    }
+}
+
 static void test_largest(void) {
     SvSudokuGrid puzzle = random_puzzle(25, 52, 1);
     SvSudokuCount count = {.limit = 1};
@@ -158,6 +173,7 @@ void add_exact_tests(void) {
     sv_test_add_on_backends("/sudoku/exact/late-contradiction", test_late_contradiction);
     sv_test_add_on_backends("/sudoku/exact/stop", test_stop);
     g_test_add_func("/sudoku/exact/clauses", test_clauses);
+    g_test_add_func("/sudoku/exact/as-constraints", test_as_constraints);
     g_test_add_func("/sudoku/exact/largest", test_largest);
     g_test_add_func("/sudoku/exact/checker", test_checker);
 }
