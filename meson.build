@@ -23,6 +23,7 @@ add_project_arguments(
 fields = [
   'csp',
   'sudoku',
+  'bonds',
   'enps',
 ]
 

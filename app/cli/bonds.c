@@ -1,0 +1,124 @@
+// solvarium-cli bonds
+#include "app/cli/cli.h"
+
+#include "engine/bonds/bonds.h"
+#include "engine/bonds/build.h"
+#include "engine/core/input.h"
+
+extern const SvCommand sv_bonds_command;
+
+typedef struct {
+    char *charge, *format, *rings, *build;
+    int structures;
+} Extras;
+
+static void clear_extras(Extras *extras) {
+    g_free(extras->charge);
+    g_free(extras->format);
+    g_free(extras->rings);
+    g_free(extras->build);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Extras, clear_extras)
+
+static gboolean write_result(GBytes *result, gpointer file) {
+    gsize size;
+    const char *bytes = g_bytes_get_data(result, &size);
+    return fwrite(bytes + 1, 1, size - 1, bytes[0] == SV_BONDS_OUTPUT ? file : stderr) == size - 1;
+}
+
+static SvChemFormat choose_format(const SvCli *cli, const char *name) {
+    g_autofree char *suffix = name ? g_strconcat(".", name, NULL) : NULL;
+    if (cli->json || name)
+        return cli->json ? SV_CHEM_JSON : sv_chem_format_of_name(suffix);
+    g_autofree char *base = g_path_get_basename(cli->output_path ? cli->output_path : "-");
+    g_autofree char *plain = sv_input_plain_name(base);
+    return !strchr(base, '.')         ? SV_CHEM_SDF
+           : g_str_equal(base, plain) ? sv_chem_format_of_name(base)
+                                      : SV_CHEM_UNKNOWN;
+}
+
+// Gives a complaint, or NULL.
+static const char *plan_batch(const SvCli *cli, const Extras *extras, SvBondsBatch *batch) {
+    static const char *const ring_styles[] = {"usual", "kekule", "aromatic"};
+    gint64 charge = 0;
+    *batch = (SvBondsBatch){cli->files, choose_format(cli, extras->format),
+                            .structures = extras->structures};
+    if (!cli->file_count)
+        return "give one or more files, or - for standard input";
+    if (batch->format >= SV_CHEM_PDB)
+        return "the output can be sdf, mol, mol2, cml, xyz, smi or json; name it so, or give "
+               "--format";
+    if (extras->charge &&
+        !g_ascii_string_to_signed(extras->charge, 10, -SV_MOST_ATOMS, SV_MOST_ATOMS, &charge, NULL))
+        return "--charge takes a whole number";
+    batch->has_charge = extras->charge != NULL;
+    batch->charge = (int)charge;
+    while (extras->rings && !g_str_equal(extras->rings, ring_styles[batch->rings]))
+        if (++batch->rings == G_N_ELEMENTS(ring_styles))
+            return "--rings takes usual, kekule or aromatic";
+    return extras->structures < 1 ? "--structures takes a number from 1 up" : NULL;
+}
+
+static SvExit build(const SvCli *cli, const char *shape) {
+    SvBuildOptions options;
+    g_autoptr(GError) error = NULL;
+    if (cli->file_count || (cli->output_path && choose_format(cli, NULL) != SV_CHEM_XYZ))
+        return sv_cli_misuse("--build reads no file, and writes only .xyz");
+    g_autoptr(SvMolecule) molecule =
+        sv_build_parse(shape, &options, &error) ? sv_build_molecule(&options, &error) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    return molecule && sv_write_molecule(molecule, SV_CHEM_XYZ, SV_RINGS_AS_USUAL, text, &error) &&
+                   sv_output_save(cli->output_path, text->str, text->len, &error)
+               ? SV_EXIT_ANSWERED
+               : sv_cli_fail(error, NULL);
+}
+
+static SvExit run(SvCli *cli, char **arguments) {
+    g_auto(Extras) extras = {.structures = 1};
+    const GOptionEntry entries[] = {
+        {"charge", 0, 0, G_OPTION_ARG_STRING, &extras.charge,
+         "The total charge of each molecule (default: the file's, else inferred)", "Q"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &extras.format,
+         "What to write (default: by the suffix of -o, else sdf)", "sdf|mol2|cml|xyz|smi|json"},
+        {"rings", 0, 0, G_OPTION_ARG_STRING, &extras.rings,
+         "How to write aromatic rings (default: as is usual for the format)",
+         "usual|kekule|aromatic"},
+        {"structures", 0, 0, G_OPTION_ARG_INT, &extras.structures,
+         "Write up to this many Kekulé structures of each molecule", "N"},
+        {"build", 0, 0, G_OPTION_ARG_STRING, &extras.build,
+         "Write, as XYZ, a ring:N, flake:N,M, hexagon:N, triangle:N, tube:N,M,LENGTH or "
+         "fullerene:N,M",
+         "SHAPE"},
+        {NULL},
+    };
+    SvBondsOptions options;
+    SvBondsBatch batch;
+    if (!sv_cli_parse(cli, &sv_bonds_command, arguments, &sv_bonds_option_table, &options, entries))
+        return SV_EXIT_USAGE;
+    if (extras.build)
+        return build(cli, extras.build);
+    const char *complaint = plan_batch(cli, &extras, &batch);
+    if (complaint)
+        return sv_cli_misuse("%s", complaint);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
+    if (!output)
+        return sv_cli_fail(error, NULL);
+    g_autoptr(SvJob) job = sv_job_new(&sv_bonds_batch_solver, &batch, NULL, &cli->common, &options);
+    fputs(sv_write_opening(batch.format), sv_output_file(output));
+    sv_cli_run(cli, job, write_result, sv_output_file(output));
+    fputs(sv_write_closing(batch.format), sv_output_file(output));
+    const SvBondsTally *tally = sv_job_answer(job);
+    if (tally && tally->stripped)
+        fprintf(stderr, "%zu of %zu molecules lacked hydrogens and were judged by their geometry\n",
+                tally->stripped, tally->records);
+    // When nothing could be solved, a file that was there stays.
+    if (tally && tally->failures && !tally->atoms && cli->output_path)
+        return SV_EXIT_FAILED;
+    SvExit status = sv_cli_finish(job, output, NULL);
+    return status == SV_EXIT_ANSWERED && tally && tally->failures ? SV_EXIT_FAILED : status;
+}
+
+const SvCommand sv_bonds_command = {
+    "bonds", "FILE...", "Find bonds, their orders and charges from the coordinates of atoms", run};

@@ -1,0 +1,1 @@
+plain_tests += {'engine-bonds': files('chemistry.c', 'formats.c', 'main.c', 'matching.c')}
