@@ -113,6 +113,9 @@ static SvExit run(SvCli *cli, char **arguments) {
     if (tally && tally->stripped)
         fprintf(stderr, "%zu of %zu molecules lacked hydrogens and were judged by their geometry\n",
                 tally->stripped, tally->records);
+    if (tally && tally->merged_atoms)
+        fprintf(stderr, "%zu atoms were listed twice in a periodic cell, and were kept once\n",
+                tally->merged_atoms);
     // When nothing could be solved, a file that was there stays.
     if (tally && tally->failures && !tally->atoms && cli->output_path)
         return SV_EXIT_FAILED;

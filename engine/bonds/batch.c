@@ -90,6 +90,7 @@ static void solve_record(const Round *round, gsize number, Parcel *parcel) {
     sv_perception_begin_phase(&how, "write");
     if (is_solved && write_structures(round, molecule, parcel->output, &error)) {
         parcel->tally.atoms += molecule->atom_count;
+        parcel->tally.merged_atoms += molecule->merged_atoms;
         parcel->tally.stripped += molecule->verdict == SV_HYDROGENS_STRIPPED;
         return;
     }
@@ -128,6 +129,7 @@ static void deliver(const Round *round, Parcel *parcel, gboolean is_wanted) {
     round->tally->failures += parcel->tally.failures;
     round->tally->stripped += parcel->tally.stripped;
     round->tally->atoms += parcel->tally.atoms;
+    round->tally->merged_atoms += parcel->tally.merged_atoms;
 }
 
 static void read_items(void *data, size_t begin, size_t end, int worker) {

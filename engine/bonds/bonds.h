@@ -31,5 +31,5 @@ typedef struct {
 typedef enum { SV_BONDS_OUTPUT, SV_BONDS_COMPLAINT } SvBondsResultKind;
 
 typedef struct {
-    gsize records, failures, stripped, atoms;
+    gsize records, failures, stripped, atoms, merged_atoms;
 } SvBondsTally;

@@ -147,6 +147,8 @@ void sv_fields_write(const SvMolecule *molecule, GString *out) {
         sv_append_lattice(molecule, " ", g_string_append(out, ">  <" PREFIX "lattice>\n"));
         g_string_append(out, "\n\n");
     }
+    if (molecule->merged_atoms)
+        g_string_append_printf(out, ">  <" PREFIX "merged_atoms>\n%u\n\n", molecule->merged_atoms);
     write_charge(molecule, out);
     write_pins(molecule, out);
     for (int resonating = 1; resonating >= 0 && molecule->knows_resonance; resonating--)

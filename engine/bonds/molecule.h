@@ -82,6 +82,7 @@ typedef struct {
     gboolean lost_detail; // the file held more than this struct does
     gboolean has_total_charge, knows_resonance;
     int total_charge;
+    guint32 merged_atoms; // that a periodic frame listed again at the same place
     SvHydrogenVerdict verdict;
 } SvMolecule;
 

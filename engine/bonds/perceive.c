@@ -30,6 +30,8 @@ static const SvOption rows[] = {
 
 const SvOptionTable sv_bonds_option_table = SV_OPTION_TABLE(rows, SvBondsOptions);
 
+static const double REPEAT_DISTANCE = 0.01;
+
 // What the GPU could save of an atom's search.
 static const double SEARCH_SECONDS_PER_ATOM = 5e-8;
 
@@ -163,9 +165,32 @@ static gboolean assign(SvMolecule *molecule, const SvPerception *how, GError **e
     return is_sound && sv_molecule_check(molecule, error);
 }
 
+// Expanding a crystal by its symmetry lists an atom on a special position more than once.
+static gboolean merge_repeats(SvMolecule *molecule, SvAtom *before, const SvContacts *contacts) {
+    g_autofree guint8 *is_repeat = g_new0(guint8, molecule->atom_count);
+    guint32 kept = 0;
+    for (guint32 i = 0; i < contacts->count; i++) {
+        const guint32 *ends = contacts->items[i].bond.atoms;
+        guint element = molecule->atoms[ends[0]].element;
+        is_repeat[ends[1]] |=
+            element == molecule->atoms[ends[1]].element &&
+            contacts->items[i].excess + 2 * sv_element_radius(element) < REPEAT_DISTANCE;
+    }
+    for (guint32 atom = 0; atom < molecule->atom_count; atom++)
+        if (!is_repeat[atom])
+            before[kept++] = before[atom];
+    molecule->merged_atoms = molecule->atom_count - kept;
+    sv_molecule_remove_atoms(molecule, is_repeat);
+    return molecule->merged_atoms > 0;
+}
+
 gboolean sv_perceive_finish(SvMolecule *molecule, SvAtom *before, SvContacts *contacts,
                             const SvPerception *how, GError **error) {
     sv_perception_begin_phase(how, "connect");
+    if (before && merge_repeats(molecule, before, contacts)) {
+        g_free(contacts->items);
+        sv_contacts_find(&molecule, 1, NULL, contacts);
+    }
     gboolean is_connected = sv_connect(molecule, contacts, how, error);
     g_clear_pointer(&contacts->items, g_free);
     molecule->lists_bonds = TRUE;

@@ -48,8 +48,8 @@ static void test_water_in_many_forms(void) {
     static const char *const texts[] = {
         "\xef\xbb\xbf"
         "3\r\n\r\no\t0 0 0 7\r\n1 9.6E-1 0 0\r\nH2 -0.24 0.93D0 0\r\n\r\n",
-        "3\nProperties=id:I:1:pos:R:3:species:S:1 Lattice='5 0 0 0 5 0 0 0 5'\n1 0 0 0 O\n2 10.96 "
-        "0 0 H\n3 4.76 -4.07 0 H\n",
+        "4\nProperties=id:I:1:pos:R:3:species:S:1 Lattice='5 0 0 0 5 0 0 0 5'\n1 0 0 0 O\n2 10.96 "
+        "0 0 H\n3 4.76 -4.07 0 H\n4 5 0 5 O\n",
         "HETATM    1  O  AHOH A   1       0.000   0.000   0.000\nHETATM    2  O  BHOH A   1       "
         "0.100   0.000   0.000\n"
         "HETATM    3 HO11 HOH A   1       0.960   0.000   0.000\nHETATM    4 2H   HOH A   1      "
