@@ -27,6 +27,10 @@ fields = [
   'enps',
 ]
 
+# The folders in ui/.
+workbenches = [
+]
+
 subdir('kernels')
 subdir('engine')
 if get_option('window')

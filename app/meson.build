@@ -4,3 +4,7 @@ foreach field : fields
 endforeach
 
 cli = executable('solvarium-cli', cli_sources, dependencies: engine, install: true)
+
+if get_option('window')
+  executable('solvarium', 'main.c', dependencies: ui, install: true)
+endif

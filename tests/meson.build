@@ -22,3 +22,7 @@ foreach name, sources : plain_tests
   test(name, executable(name, sources, dependencies: support), protocol: 'tap', args: '--tap',
        env: test_environment, depends: cli, timeout: 600)
 endforeach
+
+if get_option('window')
+  subdir('ui')
+endif

@@ -1,0 +1,38 @@
+// solvarium [--run] [FILE...]
+#include "kernels/runtime/device.h"
+#include "ui/window.h"
+
+#include <unistd.h>
+
+static int on_command_line(GApplication *application, GApplicationCommandLine *line) {
+    GList *windows = gtk_application_get_windows(GTK_APPLICATION(application));
+    SvWindow *window = windows ? windows->data : sv_window_new(GTK_APPLICATION(application));
+    GVariantDict *options = g_application_command_line_get_options_dict(line);
+    g_autofree const char **names = NULL;
+    g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &names);
+    for (const char **name = names; name && *name; name++) {
+        g_autoptr(GFile) file = g_application_command_line_create_file_for_arg(line, *name);
+        sv_window_open(window, g_file_peek_path(file) ? g_file_peek_path(file) : *name,
+                       g_variant_dict_contains(options, "run"));
+    }
+    gtk_window_present(GTK_WINDOW(window));
+    sv_device_warm_up();
+    return 0;
+}
+
+int main(int count, char **arguments) {
+    const GOptionEntry entries[] = {
+        {"run", 0, 0, G_OPTION_ARG_NONE, NULL, "Start solving each file at once"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, "[FILE...]"},
+        {NULL},
+    };
+    GApplication *application =
+        G_APPLICATION(sv_application_new(G_APPLICATION_HANDLES_COMMAND_LINE));
+    g_application_add_main_option_entries(application, entries);
+    g_signal_connect(application, "command-line", G_CALLBACK(on_command_line), NULL);
+    int status = g_application_run(application, count, arguments);
+    // Stopped jobs may still be on the device, which CUDA's exit handlers would pull from under
+    // them.
+    fflush(NULL);
+    _exit(status);
+}

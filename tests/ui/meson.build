@@ -1,0 +1,9 @@
+harness_dependencies = [ui, support, dependency('gtk4-x11')]
+harness = declare_dependency(
+  link_with: static_library('harness', 'harness.c', dependencies: harness_dependencies),
+  dependencies: harness_dependencies)
+
+foreach name : ['frame'] + workbenches
+  test('ui-' + name, find_program('headless'), protocol: 'tap', env: test_environment, timeout: 600,
+       args: [executable('ui-' + name, name + '.c', dependencies: harness), '--tap'], suite: 'ui')
+endforeach

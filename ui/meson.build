@@ -1,0 +1,28 @@
+# Each workbench's folder adds to two lists.
+ui_sources = files(
+  'canvas.c', 'canvas_export.c', 'canvas_input.c', 'form.c', 'page.c', 'page_drafts.c',
+  'page_export.c', 'page_files.c', 'page_history.c', 'page_panel.c', 'page_run.c', 'page_source.c',
+  'paint.c', 'plot.c', 'start.c', 'table.c', 'theme.c', 'widgets.c', 'window.c', 'window_actions.c',
+  'window_open.c', 'workbenches.c')
+ui_dependencies = [
+  engine,
+  dependency('libadwaita-1', version: '>=1.2'),
+  dependency('gtksourceview-5', version: '>=5.6'),
+  # Debian 12's versions are the floor: newer calls warn, and deprecations since do not.
+  declare_dependency(compile_args: [
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2', '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    '-DGTK_SOURCE_VERSION_MIN_REQUIRED=GTK_SOURCE_VERSION_5_6',
+    '-DGTK_SOURCE_VERSION_MAX_ALLOWED=GTK_SOURCE_VERSION_5_6',
+    '-DSV_RESOURCES="/@0@"'.format(app_id.replace('.', '/'))]),
+]
+
+foreach workbench : workbenches
+  subdir(workbench)
+endforeach
+
+# Resources register themselves, so nothing refers to them and they must be linked whole.
+ui = declare_dependency(
+  link_with: static_library('ui', ui_sources, dependencies: ui_dependencies),
+  link_whole: static_library('resources', resources, dependencies: ui_dependencies),
+  dependencies: ui_dependencies)

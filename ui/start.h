@@ -1,0 +1,6 @@
+// The start page: a card for each workbench, and the recent files.
+#pragma once
+
+#include <gtk/gtk.h>
+
+GtkWidget *sv_start_page_new(void);

@@ -1,0 +1,19 @@
+// The application and its window.
+#pragma once
+
+#include "ui/page.h"
+
+#define SV_TYPE_WINDOW (sv_window_get_type())
+G_DECLARE_FINAL_TYPE(SvWindow, sv_window, SV, WINDOW, AdwApplicationWindow)
+
+// An application whose start-up loads the style sheet, icons and languages.
+AdwApplication *sv_application_new(GApplicationFlags flags);
+
+// Also reopens the work that a crash left unsaved.
+SvWindow *sv_window_new(GtkApplication *application);
+
+// Reads the file on another thread, opens it in a tab, and runs it if asked to.
+void sv_window_open(SvWindow *window, const char *path, gboolean runs);
+
+// NULL on the start page.
+SvPage *sv_window_page(SvWindow *window);

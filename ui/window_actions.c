@@ -1,0 +1,266 @@
+// The window's commands, their keys and its menu.
+#include "ui/window_private.h"
+
+static void on_file_chosen(GtkWidget *window, const char *path, gpointer unused) {
+    if (path)
+        sv_window_open(SV_WINDOW(window), path, FALSE);
+}
+
+static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data) {
+    g_autoptr(SvWindow) self = data;
+    g_autofree char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    if (text && !self->is_gone)
+        sv_window_open_text(self, text);
+}
+
+static void act_on_canvas(SvPage *page, const char *action) {
+    if (sv_page_canvas(page))
+        gtk_widget_activate_action(GTK_WIDGET(sv_page_canvas(page)), action, NULL);
+}
+
+static void open_file(SvWindow *self, SvPage *page) {
+    sv_choose_file(GTK_WIDGET(self), "Open", NULL, on_file_chosen, NULL);
+}
+static void paste(SvWindow *self, SvPage *page) {
+    gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(self)), NULL, on_pasted,
+                                  g_object_ref(self));
+}
+static void start_page(SvWindow *self, SvPage *page) {
+    sv_window_show_start(self);
+}
+static void quit(SvWindow *self, SvPage *page) {
+    gtk_window_close(GTK_WINDOW(self));
+}
+static void save(SvWindow *self, SvPage *page) {
+    sv_page_save(page, FALSE, NULL);
+}
+static void save_as(SvWindow *self, SvPage *page) {
+    sv_page_save(page, TRUE, NULL);
+}
+static void export(SvWindow *self, SvPage *page) {
+    gtk_menu_button_popup(GTK_MENU_BUTTON(self->export_button));
+}
+static void close_tab(SvWindow *self, SvPage *page) {
+    adw_tab_view_close_page(self->tabs, adw_tab_view_get_selected_page(self->tabs));
+}
+static void undo(SvWindow *self, SvPage *page) {
+    sv_page_undo(page, FALSE);
+}
+static void redo(SvWindow *self, SvPage *page) {
+    sv_page_undo(page, TRUE);
+}
+static void run(SvWindow *self, SvPage *page) {
+    sv_page_run(page);
+}
+static void stop(SvWindow *self, SvPage *page) {
+    sv_page_stop(page);
+}
+static void step(SvWindow *self, SvPage *page) {
+    sv_page_step(page);
+}
+static void back(SvWindow *self, SvPage *page) {
+    sv_page_go_back(page);
+}
+static void faster(SvWindow *self, SvPage *page) {
+    sv_page_nudge_pace(page, 1);
+}
+static void slower(SvWindow *self, SvPage *page) {
+    sv_page_nudge_pace(page, -1);
+}
+static void source(SvWindow *self, SvPage *page) {
+    sv_page_toggle_source(page);
+}
+static void fit(SvWindow *self, SvPage *page) {
+    act_on_canvas(page, "canvas.fit");
+}
+static void zoom_in(SvWindow *self, SvPage *page) {
+    act_on_canvas(page, "canvas.zoom-in");
+}
+static void zoom_out(SvWindow *self, SvPage *page) {
+    act_on_canvas(page, "canvas.zoom-out");
+}
+static void panel(SvWindow *self, SvPage *page) {
+    adw_flap_set_reveal_flap(sv_page_flap(page), !adw_flap_get_reveal_flap(sv_page_flap(page)));
+}
+
+static void present(SvWindow *self, SvPage *page) {
+    gboolean presents = gtk_widget_get_visible(self->header);
+    gtk_widget_set_visible(self->header, !presents);
+    gtk_widget_set_visible(self->tab_bar, !presents && page);
+    g_object_set(self, "fullscreened", presents, NULL);
+    if (page)
+        adw_flap_set_reveal_flap(sv_page_flap(page), !presents);
+}
+
+static void explain(SvWindow *self, SvPage *page) {
+    const SvWorkbench *workbench = sv_page_workbench(page);
+    GtkWidget *text = sv_label_new(workbench->explanation, "prose"),
+              *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    g_object_set(text, "use-markup", TRUE, "yalign", 0.0F, NULL);
+    gtk_box_append(GTK_BOX(column), adw_header_bar_new());
+    gtk_box_append(GTK_BOX(column),
+                   g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", text, "vexpand", TRUE,
+                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+    GtkWidget *window = g_object_new(ADW_TYPE_WINDOW, "title", workbench->title, "content", column,
+                                     "transient-for", self, "destroy-with-parent", TRUE,
+                                     "default-width", 600, "default-height", 620, NULL);
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
+                                         gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                                                          gtk_named_action_new("window.close")));
+    gtk_widget_add_controller(window, keys);
+    gtk_window_present(GTK_WINDOW(window));
+}
+
+static void about(SvWindow *self, SvPage *page) {
+    adw_show_about_window(
+        GTK_WINDOW(self), "application-name", "Solvarium", "application-icon", SV_APP_ID, "version",
+        SV_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+        "Draw a hard problem, watch it being solved, and export the answer.", NULL);
+}
+
+static void show_shortcuts(SvWindow *self, SvPage *page);
+
+static const struct {
+    const char *name, *keys, *group, *title;
+    void (*act)(SvWindow *self, SvPage *page);
+    gboolean needs_page;
+} commands[] = {
+    {"open", "<Control>o", "Documents", "Open", open_file},
+    {"paste", "<Control>v", "Documents", "Open Pasted Text", paste},
+    {"start", "<Control>t|<Control>n", "Documents", "Start Page", start_page},
+    {"save", "<Control>s", "Documents", "Save", save, TRUE},
+    {"save-as", "<Control><Shift>s", "Documents", "Save As", save_as, TRUE},
+    {"export", "<Control>e", "Documents", "Export", export, TRUE},
+    {"undo", "<Control>z", "Documents", "Undo", undo, TRUE},
+    {"redo", "<Control><Shift>z|<Control>y", "Documents", "Redo", redo, TRUE},
+    {"close-tab", "<Control>w", "Documents", "Close Tab", close_tab, TRUE},
+    {"quit", "<Control>q", "Documents", "Quit", quit},
+    {"run", "F5", "Running", "Run or Pause", run, TRUE},
+    {"stop", "<Shift>F5", "Running", "Stop", stop, TRUE},
+    {"step", "bracketright", "Running", "Step", step, TRUE},
+    {"back", "bracketleft", "Running", "Step Back", back, TRUE},
+    {"faster", "braceright", "Running", "Faster", faster, TRUE},
+    {"slower", "braceleft", "Running", "Slower", slower, TRUE},
+    {"source", "<Control>u", "View", "Source", source, TRUE},
+    {"fit", "<Control>0", "View", "Fit", fit, TRUE},
+    {"zoom-in", "<Control>plus|<Control>equal", "View", "Zoom In", zoom_in, TRUE},
+    {"zoom-out", "<Control>minus", "View", "Zoom Out", zoom_out, TRUE},
+    {"panel", "F9", "View", "Side Panel", panel, TRUE},
+    {"present", "F11", "View", "Presentation", present},
+    {"explain", "F1", "View", "Explanation", explain, TRUE},
+    {"shortcuts", "<Control>question", "View", "Keyboard Shortcuts", show_shortcuts},
+    {"about", .act = about},
+};
+
+// A shortcuts window can only be built from markup.
+static void show_shortcuts(SvWindow *self, SvPage *page) {
+    g_autoptr(GString) ui = g_string_new("<interface><object class='GtkShortcutsWindow' "
+                                         "id='window'><child><object class='GtkShortcutsSection'>");
+    for (gsize i = 0; commands[i].keys; i++) {
+        if (i == 0 || !g_str_equal(commands[i].group, commands[i - 1].group))
+            g_string_append_printf(
+                ui,
+                "%s<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
+                i ? "</object></child>" : "", commands[i].group);
+        g_autofree char *keys =
+            g_markup_escape_text(commands[i].keys, (gssize)strcspn(commands[i].keys, "|"));
+        g_string_append_printf(
+            ui,
+            "<child><object class='GtkShortcutsShortcut'><property "
+            "name='title'>%s</property><property name='accelerator'>%s</property></object></child>",
+            commands[i].title, keys);
+    }
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(
+        g_string_append(ui, "</object></child></object></child></object></interface>")->str, -1);
+    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
+    g_object_set(window, "transient-for", self, "modal", TRUE, NULL);
+    gtk_window_present(window);
+}
+
+static void on_command(GSimpleAction *action, GVariant *unused, gpointer self) {
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(commands[i].name, g_action_get_name(G_ACTION(action))))
+            commands[i].act(self, sv_window_page(self));
+}
+
+static void on_new(GSimpleAction *action, GVariant *id, gpointer self) {
+    sv_window_add(
+        self, &(SvOpened){sv_workbench_find(g_variant_get_string(id, NULL)), .name = "Untitled"},
+        NULL);
+}
+
+static void on_example(GSimpleAction *action, GVariant *target, gpointer self) {
+    const char *id;
+    guint index;
+    g_variant_get(target, "(&su)", &id, &index);
+    sv_window_open_example(self, sv_workbench_find(id), index);
+}
+
+static void on_open_uri(GSimpleAction *action, GVariant *uri, gpointer self) {
+    g_autofree char *path = g_filename_from_uri(g_variant_get_string(uri, NULL), NULL, NULL);
+    on_file_chosen(self, path, NULL);
+}
+
+static void on_tool(GSimpleAction *action, GVariant *index, gpointer self) {
+    SvPage *page = sv_window_page(self);
+    if (page && sv_page_canvas(page))
+        sv_canvas_choose_tool(sv_page_canvas(page), g_variant_get_int32(index));
+}
+
+// The keys bubble up to the window, so that an entry keeps its own Ctrl+Z and its brackets.
+void sv_window_add_actions(SvWindow *self) {
+    static const GActionEntry with_targets[] = {{"new", on_new, "s"},
+                                                {"example", on_example, "(su)"},
+                                                {"open-uri", on_open_uri, "s"},
+                                                {"tool", on_tool, "i"}};
+    g_action_map_add_action_entries(G_ACTION_MAP(self), with_targets, G_N_ELEMENTS(with_targets),
+                                    self);
+    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_action_map_add_action_entries(G_ACTION_MAP(self),
+                                        &(GActionEntry){commands[i].name, on_command}, 1, self);
+        g_autofree char *action = g_strconcat("win.", commands[i].name, NULL);
+        if (commands[i].keys)
+            gtk_shortcut_controller_add_shortcut(
+                keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(commands[i].keys),
+                                       gtk_named_action_new(action)));
+    }
+    for (int i = 0; i < 9; i++)
+        gtk_shortcut_controller_add_shortcut(
+            keys,
+            gtk_shortcut_new_with_arguments(gtk_keyval_trigger_new(GDK_KEY_1 + i, GDK_CONTROL_MASK),
+                                            gtk_named_action_new("win.tool"), "i", i));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
+}
+
+static gboolean is_possible(SvPage *page, void (*act)(SvWindow *, SvPage *)) {
+    if (act == undo || act == redo)
+        return sv_page_undo_label(page, act == redo) != NULL;
+    return act == stop ? sv_page_job(page) != NULL : act != back || sv_page_can_go_back(page);
+}
+
+void sv_window_update_actions(SvWindow *self) {
+    SvPage *page = sv_window_page(self);
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_simple_action_set_enabled(
+            G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), commands[i].name)),
+            !commands[i].needs_page || (page && is_possible(page, commands[i].act)));
+}
+
+GMenuModel *sv_window_main_menu(void) {
+    static const char *const sections[][7] = {
+        {"_Save", "win.save", "Save _As…", "win.save-as", "_Close Tab", "win.close-tab"},
+        {"_Presentation", "win.present"},
+        {"_Explanation", "win.explain", "_Keyboard Shortcuts", "win.shortcuts", "A_bout Solvarium",
+         "win.about"},
+    };
+    GMenu *menu = g_menu_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
+        g_autoptr(GMenu) section = g_menu_new();
+        for (const char *const *item = sections[i]; *item; item += 2)
+            g_menu_append(section, item[0], item[1]);
+        g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+    }
+    return G_MENU_MODEL(menu);
+}
