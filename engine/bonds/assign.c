@@ -141,7 +141,7 @@ static gboolean refuse_total_charge(SvMolecule *molecule, GError **error) {
     for (guint32 i = 0; i < molecule->atom_count; i++)
         molecule->atoms[i].flags |= molecule->atoms[i].charge ? SV_ATOM_AT_FAULT : 0;
     g_autofree char *complaint =
-        g_strdup_printf("no sound assignment has the total charge %d; the atoms suggest %d",
+        g_strdup_printf("found no sound assignment with the total charge %d; the atoms suggest %d",
                         molecule->total_charge, sv_molecule_charge(molecule));
     return sv_molecule_blame(molecule, complaint, error);
 }
