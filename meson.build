@@ -29,6 +29,7 @@ fields = [
 
 # The folders in ui/.
 workbenches = [
+  'bonds',
 ]
 
 subdir('kernels')

@@ -13,6 +13,7 @@ typedef struct {
     GError *fault;         // when there is no sound assignment; the atoms at fault are marked
     GPtrArray *structures; // as sv_kekule_list() gives them; NULL with a fault
     gboolean has_all_structures;
+    GArray *rings; // the aromatic ones, as SvRing; NULL with a fault
 } SvBondsAnswer;
 
 // Files, streamed through all cores.

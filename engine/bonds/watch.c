@@ -21,8 +21,7 @@ static SvBondsSnapshot *begin(SvBondsWatch *watch, const SvMolecule *molecule, g
     SvBondsSnapshot *snapshot = g_malloc(size_of(molecule->atom_count, molecule->bond_count));
     *snapshot = (SvBondsSnapshot){.atom_count = molecule->atom_count,
                                   .bond_count = molecule->bond_count,
-                                  .paths = watch->paths,
-                                  .blossoms = watch->blossoms};
+                                  .number = ++watch->snapshot_count};
     for (guint32 i = 0; i < molecule->atom_count; i++)
         snapshot->atoms[i] = molecule->atoms[i];
     for (guint32 i = 0; i < molecule->bond_count; i++)
@@ -142,8 +141,7 @@ static void tell_match(SvBondsWatch *watch, SvBondsSnapshot *snapshot, const SvM
 
 static gboolean show_match(gpointer data, const SvMatchStep *step) {
     SvBondsWatch *watch = data;
-    watch->paths += step->kind == SV_MATCH_PATH;
-    watch->blossoms += step->kind == SV_MATCH_BLOSSOM;
+
     gboolean goes_on;
     SvBondsSnapshot *snapshot = begin(watch, watch->molecule, &goes_on);
     if (!snapshot)
@@ -164,6 +162,13 @@ void sv_watch_matching(SvBondsWatch *watch, const SvMolecule *molecule, const Sv
     watch->ground = ground;
     context->show = show_match;
     context->data = watch;
+}
+
+void sv_watch_end(SvBondsWatch *watch, const char *sentence) {
+    if (sv_watch_is_followed(watch))
+        sv_job_await_step(watch->job);
+    if (watch)
+        publish(watch, g_new0(SvBondsSnapshot, 1), "%s", sentence);
 }
 
 gboolean sv_watch_weighed(SvBondsWatch *watch, const SvMolecule *molecule,

@@ -196,7 +196,10 @@ static void test_stop_at_every_step(void) {
         gboolean had_ended = sv_job_wait(job, 30) == SV_JOB_ENDED;
         sv_job_stop(job);
         g_assert_cmpint(sv_job_wait(job, 30), ==, SV_JOB_ENDED);
-        g_assert_cmpint(sv_job_outcome(job), ==, had_ended ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED);
+        const SvBondsAnswer *answer = sv_job_answer(job);
+        g_assert_cmpint(sv_job_outcome(job), ==,
+                        answer->structures ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED);
+        g_assert_true(steps > 30 || (!had_ended && !answer->structures));
     }
 }
 

@@ -1,0 +1,99 @@
+#include "ui/bonds/document.h"
+
+static GBytes *wrap(SvMolecule *molecule) {
+    return g_bytes_new_with_free_func(molecule, sizeof *molecule, (GDestroyNotify)sv_molecule_free,
+                                      molecule);
+}
+
+static GPtrArray *new_document(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+}
+
+GPtrArray *sv_mol_document_of(SvMolecule *molecule) {
+    GPtrArray *document = new_document();
+    g_ptr_array_add(document, wrap(molecule));
+    return document;
+}
+
+GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolecule *molecule) {
+    GPtrArray *changed = new_document();
+    for (guint i = 0; i < document->len; i++)
+        g_ptr_array_add(changed, i == record ? wrap(molecule) : g_bytes_ref(document->pdata[i]));
+    return changed;
+}
+
+gboolean sv_mol_document_recognises(const char *name, GBytes *bytes) {
+    SvChemFormat named = sv_chem_format_of_name(name);
+    const char *text = g_bytes_get_data(bytes, NULL);
+    SvSpan whole = {text, text + g_bytes_get_size(bytes)};
+    SvChemFormat seen = sv_chem_format_of_text(whole);
+    if (named <= SV_CHEM_CML || named == SV_CHEM_PDB)
+        return TRUE;
+    // Other kinds of file also start with a number.
+    g_autoptr(GPtrArray) molecules =
+        seen == SV_CHEM_XYZ ? sv_molecules_read(bytes, name, NULL) : NULL;
+    return seen == SV_CHEM_XYZ ? molecules && ((SvMolecule *)molecules->pdata[0])->atom_count
+                               : seen != SV_CHEM_UNKNOWN;
+}
+
+gpointer sv_mol_document_read(const char *name, GBytes *bytes, GError **error) {
+    g_autoptr(GPtrArray) molecules = sv_molecules_read(bytes, name, error);
+    if (!molecules)
+        return NULL;
+    GPtrArray *document = new_document();
+    for (guint i = 0; i < molecules->len; i++)
+        g_ptr_array_add(document, wrap(g_steal_pointer(&molecules->pdata[i])));
+    return document;
+}
+
+static gboolean fits_xyz(const SvMolecule *molecule) {
+    gboolean fits = !molecule->bond_count && !molecule->is_flat && !molecule->fields;
+    for (guint32 i = 0; i < molecule->atom_count; i++)
+        fits &= !molecule->atoms[i].flags && !molecule->atoms[i].isotope;
+    return fits;
+}
+
+// Only SDF holds all that can be drawn and pinned. The other formats are for Export.
+GBytes *sv_mol_document_write(const char *name, gconstpointer document, GError **error) {
+    const GPtrArray *records = document;
+    SvChemFormat format = sv_chem_format_of_name(name);
+    format = format == SV_CHEM_UNKNOWN ? SV_CHEM_SDF : format;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < records->len; i++) {
+        SvMolecule *molecule =
+            (SvMolecule *)sv_mol_document_record(records, i); // Kekulé output changes nothing
+        if (format != SV_CHEM_SDF && !(format == SV_CHEM_XYZ && fits_xyz(molecule))) {
+            sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+                         "only an .sdf file can hold this document's bonds and pins; Export has "
+                         "the other formats");
+            return NULL;
+        }
+        if (!sv_write_molecule(molecule, format, SV_RINGS_KEKULE, text, error))
+            return NULL;
+    }
+    return g_string_free_to_bytes(g_steal_pointer(&text));
+}
+
+gpointer sv_mol_document_create(void) {
+    SvMolecule *molecule = sv_molecule_new();
+    molecule->is_flat = molecule->lists_bonds = TRUE;
+    return sv_mol_document_of(molecule);
+}
+
+// A molfile has the four decimals that we write, but an XYZ file may have more.
+gboolean sv_mol_document_loses_nothing(const char *name, gconstpointer document) {
+    const GPtrArray *records = document;
+    gboolean is_whole = sv_chem_format_of_name(name) == SV_CHEM_SDF;
+    for (guint i = 0; i < records->len && is_whole; i++) {
+        const SvMolecule *molecule = sv_mol_document_record(records, i);
+        is_whole = !molecule->lost_detail;
+        for (guint32 k = 0; k < 3 * molecule->atom_count; k++)
+            is_whole &=
+                fabs(remainder(molecule->atoms[k / 3].position.axis[k % 3] * 1e4, 1)) < 1e-3;
+    }
+    return is_whole;
+}
+
+const char *sv_mol_document_language(const char *name) {
+    return sv_chem_format_of_name(name) == SV_CHEM_SDF ? "" : NULL;
+}

@@ -1,0 +1,268 @@
+// The side panel's sections, and the page's actions.
+#include "ui/bonds/bench.h"
+#include "ui/form.h"
+#include "ui/widgets.h"
+
+static const char *const charge_names[] = {"Free", "−3", "−2", "−1", "0", "+1", "+2", "+3", NULL};
+static const char *const order_names[] = {"Free", "Single", "Double", "Triple", "Forbidden", NULL};
+static const SvOrder orders[] = {SV_ORDER_UNDECIDED, 1, 2, 3, SV_ORDER_FORBIDDEN};
+
+enum { PLACE_OF_ZERO = 4 };
+
+static void on_action(GSimpleAction *action, GVariant *parameter, gpointer data) {
+    SvMolBench *bench = data;
+    const char *name = g_action_get_name(G_ACTION(action));
+    int number = parameter ? g_variant_get_int32(parameter) : 0;
+    if (g_str_equal(name, "order"))
+        sv_mol_pin_order(bench, number);
+    else if (g_str_has_suffix(name, "charge"))
+        sv_mol_pin_charge(bench, parameter != NULL, number);
+    else if (g_str_equal(name, "delete"))
+        sv_mol_delete(bench);
+    else if (g_str_equal(name, "hydrogens"))
+        sv_mol_add_hydrogens(bench);
+    else if (g_str_equal(name, "tidy"))
+        sv_mol_tidy(bench);
+    else
+        sv_mol_bench_browse(bench, g_str_equal(name, "next-structure") ? 1 : -1);
+}
+
+static void on_choice(GtkDropDown *choice, GParamSpec *property, SvMolBench *bench) {
+    guint place = gtk_drop_down_get_selected(choice);
+    if (bench->panel.is_filling)
+        return;
+    if (GTK_WIDGET(choice) == bench->panel.order)
+        sv_mol_pin_order(bench, orders[place]);
+    else
+        sv_mol_pin_charge(bench, place > 0, (int)place - PLACE_OF_ZERO);
+}
+
+static void on_element(GtkWidget *entry, SvMolBench *bench) {
+    guint16 isotope;
+    guint element = sv_span_to_element(
+        sv_span_trim(sv_span_of(gtk_editable_get_text(GTK_EDITABLE(entry)))), &isotope);
+    sv_show_mistake(entry, bench->panel.mistake, element ? NULL : "No element has that symbol.");
+    if (element)
+        sv_mol_set_element(bench, element);
+}
+
+static void on_total(GtkWidget *entry, SvMolBench *bench) {
+    SvSpan text = sv_span_trim(sv_span_of(gtk_editable_get_text(GTK_EDITABLE(entry))));
+    int total = 0;
+    gboolean is_given = sv_span_length(text) > 0,
+             is_sound =
+                 !is_given || (sv_span_to_integer(text, &total) && ABS(total) <= SV_MOST_ATOMS);
+    sv_show_mistake(entry, bench->panel.mistake,
+                    is_sound ? NULL : "Give a whole number, or nothing to infer it.");
+    if (!is_sound)
+        return;
+    SvMolecule *molecule = sv_mol_edit_begin(bench);
+    molecule->has_total_charge = is_given;
+    molecule->total_charge = total;
+    sv_page_commit(bench->page,
+                   sv_mol_document_with(sv_page_document(bench->page), bench->record, molecule),
+                   "Set Total Charge", SV_EDIT_PLAIN);
+}
+
+// An empty tab takes the new molecule; otherwise it opens beside.
+static void on_build(GtkWidget *button, SvMolBench *bench) {
+    g_autoptr(GError) error = NULL;
+    SvMolecule *molecule = sv_build_molecule(&bench->build, &error);
+    gtk_widget_set_visible(bench->panel.build_mistake, !molecule);
+    if (!molecule) {
+        *error->message = g_ascii_toupper(*error->message);
+        gtk_label_set_text(GTK_LABEL(bench->panel.build_mistake), error->message);
+        return;
+    }
+    gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_ancestor(button, GTK_TYPE_POPOVER)));
+    g_autofree char *name = g_strconcat(molecule->title, ".sdf", NULL);
+    if (sv_mol_bench_record(bench)->atom_count)
+        sv_page_open_beside(bench->page, "bonds", name, sv_mol_document_of(molecule));
+    else
+        sv_mol_edit_commit(bench, molecule, "Build");
+}
+
+static void on_build_option(const SvOption *option, double value, gpointer data) {
+    const SvMolBench *bench = data;
+    GtkWidget *form = gtk_widget_get_prev_sibling(bench->panel.build_mistake);
+    sv_form_show_row(form, "m",
+                     bench->build.shape == SV_BUILD_FLAKE || bench->build.shape >= SV_BUILD_TUBE);
+    sv_form_show_row(form, "length", bench->build.shape == SV_BUILD_TUBE);
+}
+
+static GtkWidget *new_builder(SvMolBench *bench) {
+    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                  12, "width-request", 280, NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", "Build Molecule", NULL);
+    sv_options_reset(&sv_build_option_table, &bench->build);
+    bench->panel.build_mistake = sv_label_new("", "error");
+    gtk_widget_set_visible(bench->panel.build_mistake, FALSE);
+    gtk_box_append(GTK_BOX(box),
+                   sv_form_new(&sv_build_option_table, &bench->build, on_build_option, bench));
+    gtk_box_append(GTK_BOX(box), bench->panel.build_mistake);
+    gtk_box_append(GTK_BOX(box), button);
+    g_signal_connect(button, "clicked", G_CALLBACK(on_build), bench);
+    GtkWidget *opener = g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Build", "popover",
+                                     g_object_new(GTK_TYPE_POPOVER, "child", box, NULL), NULL);
+    sv_widget_name(opener, "Build");
+    return opener;
+}
+
+static GtkWidget *add_entry(SvMolBench *bench, GtkWidget *rows, const char *label,
+                            const char *placeholder, GCallback activated) {
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7,
+                                    "placeholder-text", placeholder, NULL);
+    g_signal_connect(entry, "activate", activated, bench);
+    sv_rows_add(rows, label, entry);
+    return entry;
+}
+
+static GtkWidget *add_choice(SvMolBench *bench, GtkWidget *rows, const char *label,
+                             const char *const *names) {
+    GtkWidget *choice = gtk_drop_down_new_from_strings(names);
+    g_signal_connect(choice, "notify::selected", G_CALLBACK(on_choice), bench);
+    sv_rows_add(rows, label, choice);
+    return choice;
+}
+
+static GtkWidget *new_molecule_section(SvMolBench *bench) {
+    SvMolPanel *panel = &bench->panel;
+    GtkWidget *section = sv_section_new("Molecule"), *rows = sv_rows_new();
+    GtkWidget *browser = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0),
+              *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+    panel->total = add_entry(bench, rows, "Total Charge", "Inferred", G_CALLBACK(on_total));
+    gtk_box_append(GTK_BOX(browser),
+                   sv_icon_button_new("go-previous-symbolic", "Previous Structure",
+                                      "page.previous-structure"));
+    gtk_box_append(GTK_BOX(browser), panel->structure_label = g_object_new(
+                                         GTK_TYPE_LABEL, "name", "Structure Number", "css-classes",
+                                         (const char *[]){"numeric", NULL}, NULL));
+    gtk_box_append(GTK_BOX(browser),
+                   sv_icon_button_new("go-next-symbolic", "Next Structure", "page.next-structure"));
+    sv_rows_add(rows, "Kekulé", browser);
+    panel->structure_row = gtk_widget_get_ancestor(browser, GTK_TYPE_LIST_BOX_ROW);
+    GtkWidget *hydrogens =
+        g_object_new(GTK_TYPE_BUTTON, "label", "Add H", "action-name", "page.hydrogens",
+                     "tooltip-text", "Add Hydrogens (Ctrl+H)", "hexpand", TRUE, NULL);
+    gtk_box_append(GTK_BOX(buttons), hydrogens);
+    gtk_box_append(GTK_BOX(buttons),
+                   g_object_new(GTK_TYPE_BUTTON, "label", "Tidy", "action-name", "page.tidy",
+                                "tooltip-text", "Tidy the Geometry (Ctrl+L)", "hexpand", TRUE,
+                                NULL));
+    gtk_box_append(GTK_BOX(buttons), new_builder(bench));
+    gtk_widget_set_hexpand(buttons, FALSE);
+    gtk_widget_set_visible(panel->mistake = sv_label_new("", "error"), FALSE);
+    gtk_box_append(GTK_BOX(section), panel->mistake);
+    gtk_box_append(GTK_BOX(section), rows);
+    gtk_box_append(GTK_BOX(section), buttons);
+    return section;
+}
+
+void sv_mol_panel_add(SvMolBench *bench) {
+    static const GActionEntry actions[] = {
+        {"order", on_action, "i"},     {"charge", on_action, "i"},       {"free-charge", on_action},
+        {"delete", on_action},         {"hydrogens", on_action},         {"tidy", on_action},
+        {"next-structure", on_action}, {"previous-structure", on_action}};
+    SvMolPanel *panel = &bench->panel;
+    sv_page_add_actions(bench->page, actions, G_N_ELEMENTS(actions), bench);
+    sv_page_add_shortcut(bench->page, "<Control>h", "page.hydrogens");
+    sv_page_add_shortcut(bench->page, "<Control>l", "page.tidy");
+    panel->section = sv_section_new("Selection");
+    gtk_box_append(GTK_BOX(panel->section), panel->heading = sv_label_new("", "dim-label"));
+    gtk_box_append(GTK_BOX(panel->section), panel->atom_rows = sv_rows_new());
+    gtk_box_append(GTK_BOX(panel->section), panel->bond_rows = sv_rows_new());
+    panel->element = add_entry(bench, panel->atom_rows, "Element", NULL, G_CALLBACK(on_element));
+    panel->charge = add_choice(bench, panel->atom_rows, "Pinned Charge", charge_names);
+    panel->order = add_choice(bench, panel->bond_rows, "Pinned Order", order_names);
+    sv_page_add_section(bench->page, panel->section);
+    sv_page_add_section(bench->page, new_molecule_section(bench));
+}
+
+static void describe_atom(const SvMolecule *molecule, guint32 number, GString *text) {
+    const SvAtom *atom = &molecule->atoms[number];
+    if (molecule->labels && *molecule->labels[number].residue) {
+        const SvAtomLabel *label = &molecule->labels[number];
+        g_string_append_printf(text, ", %s of %s %d", label->name, label->residue,
+                               label->residue_number);
+    }
+    if (atom->charge)
+        g_string_append_printf(text, ", charge %+d", atom->charge);
+    if (atom->unpaired)
+        g_string_append_printf(text, ", %d unpaired", atom->unpaired);
+    if (atom->hydrogens)
+        g_string_append_printf(text, ", with %d H", atom->hydrogens);
+    g_string_append(text, atom->flags & SV_ATOM_AROMATIC ? ", aromatic" : "");
+}
+
+static void describe_pair(const SvMolBench *bench, const SvMolecule *molecule, const guint32 *pair,
+                          GString *text) {
+    static const char *const names[] = {"forbidden", "single",   "double",
+                                        "triple",    "aromatic", [SV_ORDER_UNDECIDED] = "undecided",
+                                        "coordinate"};
+    guint32 number = sv_mol_selected_bond(bench, molecule);
+    SvBond bond = number == SV_NOBODY ? (SvBond){{pair[0], pair[1]}} : molecule->bonds[number];
+    g_autofree char *other = sv_molecule_atom_name(molecule, pair[1]);
+    g_string_append_printf(text, "–%s, %s", other,
+                           number == SV_NOBODY ? "not bonded" : names[bond.order]);
+    if (!molecule->is_flat)
+        g_string_append_printf(text, ", %.2f Å",
+                               sv_vector_length(sv_molecule_bond_vector(molecule, &bond, pair[0])));
+    g_string_append(text, bond.flags & SV_BOND_AROMATIC ? ", aromatic" : "");
+    if (molecule->knows_resonance && number != SV_NOBODY)
+        g_string_append(text, bond.flags & SV_BOND_RESONATES ? ", resonates" : ", fixed");
+}
+
+static void fill_selection(SvMolBench *bench) {
+    SvMolPanel *panel = &bench->panel;
+    const SvMolecule *molecule = sv_mol_bench_shown(bench);
+    const guint32 *selected = (const guint32 *)bench->selected->data;
+    const SvAtom *atom = &molecule->atoms[selected[0]];
+    g_autofree char *name = sv_molecule_atom_name(molecule, selected[0]);
+    g_autoptr(GString) text = g_string_new(name);
+    if (bench->selected->len > 2)
+        g_string_printf(text, "%u atoms", bench->selected->len);
+    else if (bench->selected->len == 2)
+        describe_pair(bench, molecule, selected, text);
+    else
+        describe_atom(molecule, selected[0], text);
+    g_autofree char *valid = g_utf8_make_valid(text->str, -1);
+    gtk_label_set_text(GTK_LABEL(panel->heading), valid);
+    gtk_widget_set_visible(panel->atom_rows, !bench->bond_is_selected);
+    gtk_widget_set_visible(panel->bond_rows, bench->selected->len == 2);
+    if (!bench->snapshot)
+        gtk_editable_set_text(GTK_EDITABLE(panel->element), sv_elements[atom->element].symbol);
+    gtk_drop_down_set_selected(
+        GTK_DROP_DOWN(panel->charge),
+        atom->flags & SV_ATOM_PINNED ? PLACE_OF_ZERO + CLAMP(atom->charge, -3, 3) : 0);
+    const SvMolecule *record = sv_mol_bench_record(bench);
+    guint32 bond = sv_mol_selected_bond(bench, record);
+    guint place = 0;
+    for (guint i = 1; i < G_N_ELEMENTS(orders) && bond != SV_NOBODY; i++)
+        place = record->bonds[bond].flags & SV_BOND_PINNED && record->bonds[bond].order == orders[i]
+                    ? i
+                    : place;
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(panel->order), place);
+}
+
+void sv_mol_panel_refresh(SvMolBench *bench) {
+    SvMolPanel *panel = &bench->panel;
+    const SvMolecule *record = sv_mol_bench_record(bench);
+    const SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
+    panel->is_filling = TRUE;
+    gtk_widget_set_visible(panel->section, bench->selected->len > 0);
+    if (bench->selected->len)
+        fill_selection(bench);
+    panel->is_filling = FALSE;
+    g_autofree char *total =
+        record->has_total_charge ? g_strdup_printf("%d", record->total_charge) : g_strdup("");
+    if (!bench->snapshot)
+        gtk_editable_set_text(GTK_EDITABLE(panel->total), total);
+    gboolean has_structures = outcome && outcome->structures && outcome->structures->len > 1;
+    gtk_widget_set_visible(panel->structure_row, has_structures);
+    g_autofree char *number =
+        has_structures
+            ? g_strdup_printf("%u of %u%s", outcome->structure + 1, outcome->structures->len,
+                              outcome->has_all_structures ? "" : "+")
+            : NULL;
+    gtk_label_set_text(GTK_LABEL(panel->structure_label), number);
+}

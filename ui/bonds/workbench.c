@@ -1,0 +1,387 @@
+// The Molecules workbench: its records, its runs, and what is in sight.
+#include "engine/bonds/kekule.h"
+#include "engine/core/output.h"
+#include "ui/bonds/bench.h"
+#include "ui/plot.h"
+
+extern const SvWorkbench sv_bonds_workbench;
+
+static const GPtrArray *document_of(const SvMolBench *bench) {
+    return sv_page_document(bench->page);
+}
+
+const SvMolecule *sv_mol_bench_record(const SvMolBench *bench) {
+    return sv_mol_document_record(document_of(bench),
+                                  MIN(bench->record, document_of(bench)->len - 1));
+}
+
+SvMolOutcome *sv_mol_bench_outcome(const SvMolBench *bench) {
+    return g_hash_table_lookup(
+        bench->outcomes,
+        document_of(bench)->pdata[MIN(bench->record, document_of(bench)->len - 1)]);
+}
+
+const SvMolecule *sv_mol_bench_shown(const SvMolBench *bench) {
+    const SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
+    return bench->preview    ? bench->preview
+           : bench->snapshot ? &bench->step
+           : outcome         ? outcome->molecule
+                             : sv_mol_bench_record(bench);
+}
+
+static void free_outcome(gpointer data) {
+    SvMolOutcome *outcome = data;
+    sv_molecule_free(outcome->molecule);
+    g_clear_pointer(&outcome->rings, g_array_unref);
+    g_clear_pointer(&outcome->structures, g_ptr_array_unref);
+    g_free(outcome->fault);
+    g_free(outcome);
+}
+
+static guint count_multiple_bonds(const SvBond *bonds, guint32 count) {
+    guint multiple = 0;
+    for (guint32 i = 0; i < count; i++)
+        multiple += bonds[i].order == SV_ORDER_DOUBLE || bonds[i].order == SV_ORDER_TRIPLE;
+    return multiple;
+}
+
+static guint count_waiting(const SvAtom *atoms, guint32 count) {
+    guint waiting = 0;
+    for (guint32 i = 0; i < count; i++)
+        waiting += (atoms[i].flags & SV_ATOM_WAITING) != 0;
+    return waiting;
+}
+
+static void show_figures(const SvMolBench *bench) {
+    const SvMolecule *molecule = sv_mol_bench_shown(bench);
+    const SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
+    guint bonds = 0;
+    for (guint32 i = 0; i < molecule->bond_count; i++)
+        bonds += molecule->bonds[i].order != SV_ORDER_FORBIDDEN;
+    sv_page_set_quantity(bench->page, 0, "atoms", molecule->atom_count);
+    sv_page_set_quantity(bench->page, 1, "bonds", bonds);
+    sv_page_set_quantity(bench->page, 2, "double or triple",
+                         count_multiple_bonds(molecule->bonds, molecule->bond_count));
+    int charge = sv_molecule_charge(molecule);
+    g_autofree char *total = g_strdup_printf("%s%d",
+                                             charge > 0   ? "+"
+                                             : charge < 0 ? "−"
+                                                          : "",
+                                             ABS(charge));
+    if (bench->snapshot)
+        sv_page_set_quantity(bench->page, 3, "atoms waiting",
+                             count_waiting(molecule->atoms, molecule->atom_count));
+    else
+        sv_page_set_figure(bench->page, 3, "total charge",
+                           (outcome ? !outcome->fault : molecule->lists_bonds) ? total : NULL);
+}
+
+void sv_mol_bench_refresh(SvMolBench *bench) {
+    guint32 atom_count = sv_mol_bench_shown(bench)->atom_count;
+    for (guint i = 0; i < bench->selected->len; i++)
+        if (g_array_index(bench->selected, guint32, i) >= atom_count)
+            g_array_set_size(bench->selected, 0);
+    bench->bond_is_selected &= bench->selected->len == 2;
+    if (bench->pressed.kind == SV_PART_ATOM && bench->pressed.number >= atom_count)
+        bench->pressed.kind = SV_PART_NONE;
+    show_figures(bench);
+    sv_mol_view_refresh(bench);
+    sv_mol_panel_refresh(bench);
+}
+
+void sv_mol_bench_browse(SvMolBench *bench, int direction) {
+    SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
+    if (!outcome || !outcome->structures)
+        return;
+    guint count = outcome->structures->len;
+    outcome->structure = (outcome->structure + count + direction) % count;
+    sv_kekule_apply(outcome->molecule, outcome->structures->pdata[outcome->structure]);
+    bench->snapshot = NULL;
+    sv_page_say(bench->page,
+                "Kekulé structure %u: the same atoms and charges, with double bonds moved",
+                outcome->structure + 1);
+    sv_mol_bench_refresh(bench);
+}
+
+static void tell_outcome(const SvMolBench *bench, const SvMolOutcome *outcome) {
+    static const char *const verdicts[] = {"", " No hydrogens are missing.",
+                                           " Its missing hydrogens were judged by geometry."};
+    if (outcome->fault) {
+        sv_page_set_result(bench->page, SV_RESULT_NO_SOLUTION, outcome->fault);
+        return;
+    }
+    g_autofree char *formula = sv_molecule_formula(outcome->molecule);
+    g_autoptr(GString) detail = g_string_new(NULL);
+    for (const char *at = formula; *at; at++)
+        g_string_append_unichar(detail, g_ascii_isdigit(*at) ? 0x2080 + (*at - '0') : *at);
+    guint unpaired = 0, resonating = 0;
+    for (guint32 i = 0; i < outcome->molecule->atom_count; i++)
+        unpaired += outcome->molecule->atoms[i].unpaired;
+    for (guint32 i = 0; i < outcome->molecule->bond_count; i++)
+        resonating += (outcome->molecule->bonds[i].flags & SV_BOND_RESONATES) != 0;
+    if (outcome->rings && outcome->rings->len)
+        g_string_append_printf(detail, ", %u aromatic ring%s", outcome->rings->len,
+                               outcome->rings->len > 1 ? "s" : "");
+    if (unpaired)
+        g_string_append_printf(detail, ", %u unpaired", unpaired);
+    if (outcome->molecule->knows_resonance)
+        g_string_append_printf(detail, ", %u bonds resonate", resonating);
+    g_string_append_printf(detail, ".%s", verdicts[outcome->molecule->verdict]);
+    sv_page_set_result(bench->page, SV_RESULT_SOLVED, detail->str);
+}
+
+static void face_record(SvMolBench *bench) {
+    bench->camera = sv_camera_facing(sv_mol_bench_record(bench));
+    g_array_set_size(bench->selected, 0);
+    sv_canvas_fit(bench->canvas);
+}
+
+static void write_cell(gpointer data, gint64 row, guint column, GString *text) {
+    const SvMolBench *bench = data;
+    if (row == SV_TABLE_HEADING) {
+        g_string_append(text, column ? "Record" : "#");
+        return;
+    }
+    const SvMolOutcome *outcome =
+        g_hash_table_lookup(bench->outcomes, document_of(bench)->pdata[row]);
+    g_autofree char *title =
+        g_utf8_make_valid(sv_mol_document_record(document_of(bench), row)->title, -1);
+    if (column)
+        g_string_append_printf(text, "%s%s", *title ? title : "Untitled",
+                               !outcome         ? ""
+                               : outcome->fault ? "  ✗"
+                                                : "  ✓");
+    else
+        sv_append_integer(text, row + 1);
+}
+
+static void choose_record(gpointer data, gint64 row) {
+    SvMolBench *bench = data;
+    if (row < 0 || row == bench->record)
+        return;
+    sv_page_reset(bench->page);
+    sv_plot_clear(bench->plot);
+    bench->record = row;
+    bench->was_flat = sv_mol_bench_record(bench)->is_flat;
+    face_record(bench);
+    if (sv_mol_bench_outcome(bench))
+        tell_outcome(bench, sv_mol_bench_outcome(bench));
+    sv_mol_bench_refresh(bench);
+}
+
+static gpointer open_bench(SvPage *page) {
+    static const SvTableSource records = {"Records", write_cell, choose_record};
+    SvMolBench *bench = g_new0(SvMolBench, 1);
+    bench->page = page;
+    bench->outcomes =
+        g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, free_outcome);
+    bench->selected = g_array_new(FALSE, FALSE, sizeof(guint32));
+    bench->records = sv_table_new(&records, bench);
+    bench->plot = sv_plot_new("Progress of the Matching", "steps shown");
+    sv_plot_add_series(bench->plot, "atoms waiting", SV_ROLE_WAITING);
+    sv_plot_add_series(bench->plot, "double or triple", SV_ROLE_SETTLED);
+    sv_page_add_view(page, "Canvas", "sv-ring-symbolic", sv_mol_view_new(bench));
+    sv_page_add_plot(page, bench->plot);
+    sv_page_set_list(page, GTK_WIDGET(bench->records));
+    sv_mol_panel_add(bench);
+    face_record(bench);
+    bench->was_flat = sv_mol_bench_record(bench)->is_flat;
+    if (!sv_mol_bench_record(bench)->atom_count)
+        sv_canvas_choose_tool(bench->canvas, SV_MOL_DRAW);
+    return bench;
+}
+
+static void close_bench(gpointer self) {
+    SvMolBench *bench = self;
+    g_hash_table_unref(bench->outcomes);
+    g_array_unref(bench->selected);
+    sv_molecule_free(bench->preview);
+    g_free(bench);
+}
+
+static void document_changed(gpointer self) {
+    SvMolBench *bench = self;
+    const GPtrArray *document = document_of(bench);
+    g_autoptr(GHashTable) before = bench->outcomes;
+    bench->outcomes =
+        g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, free_outcome);
+    gpointer key, outcome;
+    for (guint i = 0; i < document->len; i++)
+        if (g_hash_table_steal_extended(before, document->pdata[i], &key, &outcome))
+            g_hash_table_insert(bench->outcomes, key, outcome);
+    bench->record = MIN(bench->record, document->len - 1);
+    bench->snapshot = NULL;
+    g_clear_pointer(&bench->preview, sv_molecule_free);
+    if (bench->was_flat != sv_mol_bench_record(bench)->is_flat) {
+        face_record(bench);
+        sv_canvas_choose_tool(bench->canvas, SV_MOL_SELECT);
+    }
+    bench->was_flat = sv_mol_bench_record(bench)->is_flat;
+    sv_page_set_list(bench->page, document->len > 1 ? GTK_WIDGET(bench->records) : NULL);
+    sv_table_set_size(bench->records, document->len, 2);
+    sv_table_select(bench->records, bench->record);
+    sv_mol_bench_refresh(bench);
+}
+
+static void option_changed(gpointer self, const SvOption *option) {
+    sv_mol_bench_refresh(self);
+}
+
+static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer options,
+                    GError **error) {
+    SvMolBench *bench = self;
+    if (!sv_mol_bench_record(bench)->atom_count) {
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "Draw or build a molecule first.");
+        return NULL;
+    }
+    g_hash_table_remove(bench->outcomes, document_of(bench)->pdata[bench->record]);
+    sv_plot_clear(bench->plot);
+
+    return sv_job_new(&sv_bonds_solver, sv_molecule_copy(sv_mol_bench_record(bench)),
+                      (GDestroyNotify)sv_molecule_free, common, options);
+}
+
+static void show(gpointer self, GBytes *bytes) {
+    SvMolBench *bench = self;
+    const SvBondsSnapshot *snapshot = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
+    bench->snapshot = snapshot && snapshot->atom_count ? snapshot : NULL;
+    if (snapshot)
+        sv_page_say(bench->page, "%s", snapshot->sentence);
+    sv_plot_set_cursor(bench->plot, bench->snapshot ? (double)snapshot->number : NAN);
+    if (bench->snapshot) {
+        const SvMolecule *record = sv_mol_bench_record(bench);
+        bench->step = (SvMolecule){(SvAtom *)snapshot->atoms,
+                                   sv_bonds_snapshot_bonds(snapshot),
+                                   NULL,
+                                   snapshot->atom_count,
+                                   snapshot->bond_count,
+                                   .is_flat = record->is_flat};
+        memcpy(bench->step.lattice, record->lattice, sizeof record->lattice);
+        memcpy(bench->step.periodic, record->periodic, sizeof record->periodic);
+    }
+    sv_mol_bench_refresh(bench);
+}
+
+static void record_step(gpointer self, GBytes *bytes) {
+    SvMolBench *bench = self;
+    const SvBondsSnapshot *snapshot = g_bytes_get_data(bytes, NULL);
+    guint waiting = count_waiting(snapshot->atoms, snapshot->atom_count);
+    guint multiple = count_multiple_bonds(sv_bonds_snapshot_bonds(snapshot), snapshot->bond_count);
+    if (!waiting && !multiple)
+        return;
+    sv_plot_append(bench->plot, 0, snapshot->number, waiting);
+    sv_plot_append(bench->plot, 1, snapshot->number, multiple);
+}
+
+static void finish(gpointer self, SvJob *job) {
+    SvMolBench *bench = self;
+    const SvBondsAnswer *answer = sv_job_answer(job);
+    if (!answer || sv_job_outcome(job) != SV_OUTCOME_DONE)
+        return;
+    SvMolOutcome *outcome = g_new(SvMolOutcome, 1);
+    *outcome = (SvMolOutcome){sv_molecule_copy(answer->molecule),
+                              .has_all_structures = answer->has_all_structures};
+    if (answer->fault) {
+        outcome->fault = g_strconcat(answer->fault->message, ".", NULL);
+        *outcome->fault = g_ascii_toupper(*outcome->fault);
+    } else {
+        outcome->structures = g_ptr_array_ref(answer->structures);
+        outcome->rings = g_array_ref(answer->rings);
+    }
+    g_hash_table_insert(bench->outcomes, g_bytes_ref(document_of(bench)->pdata[bench->record]),
+                        outcome);
+    sv_table_set_size(bench->records, document_of(bench)->len, 2);
+    tell_outcome(bench, outcome);
+    sv_mol_bench_refresh(bench);
+}
+
+static SvMolecule *build(const char *shape) {
+    SvBuildOptions options;
+    sv_build_parse(shape, &options, NULL);
+    return sv_build_molecule(&options, NULL);
+}
+
+static gpointer make_tube(void) {
+    return sv_mol_document_of(build("tube:6,6,19.6"));
+}
+
+static gpointer make_c60(void) {
+    return sv_mol_document_of(build("fullerene:1,1"));
+}
+
+static gpointer make_c380(void) {
+    return sv_mol_document_of(build("fullerene:3,2"));
+}
+
+static gpointer make_triangulene(void) {
+    return sv_mol_document_of(build("triangle:4"));
+}
+
+static gpointer make_large_cage(void) {
+    return sv_mol_document_of(build("fullerene:13,13"));
+}
+
+static void draw_card(SvPaint *paint) {
+    g_autoptr(SvMolecule) molecule = build("fullerene:1,1");
+    sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){0}}, NULL);
+    SvCamera camera = sv_camera_facing(molecule);
+    SvRect card = paint->visible, bounds = sv_mol_scene_bounds(molecule, &camera);
+    double scale = MIN(card.width / bounds.width, card.height / bounds.height);
+    SvPaint inner;
+    cairo_save(paint->cr);
+    cairo_translate(paint->cr, card.x + card.width / 2, card.y + card.height / 2);
+    cairo_scale(paint->cr, scale, scale);
+    sv_paint_begin(&inner, paint->cr, &paint->theme, paint->scale * scale, bounds);
+    sv_mol_paint(&inner, molecule, NULL, &camera, TRUE);
+    sv_paint_end(&inner);
+    cairo_restore(paint->cr);
+}
+
+static const SvExample examples[] = {
+    {"Nanotube by Rabin–Vazirani", "nanotube.sdf", 6, "method=tutte", make_tube},
+    {"Imatinib", "imatinib.xyz", 2},
+    {"Buckminsterfullerene", "c60.sdf", 3, NULL, make_c60},
+    {"Six Medicines", "medicines.xyz", 2},
+    {"Augmenting Paths on C380", "c380.sdf", 12, NULL, make_c380},
+    {"A Flake with No Perfect Matching", "triangulene.sdf", 2, "method=tutte", make_triangulene},
+    {"A Cage of 10,140 Atoms", "c10140.sdf", 300, NULL, make_large_cage},
+    {NULL},
+};
+
+const SvWorkbench sv_bonds_workbench = {
+    .id = "bonds",
+    .title = "Molecules",
+    .summary = "Bonds, orders and charges from coordinates",
+    .explanation = "Atoms that are near enough are <b>bonded</b>. Many then still need a double "
+                   "bond, and each double bond serves two: "
+                   "placing them is a <b>matching</b>.\n\n<b>Blossom</b> pairs atoms greedily, "
+                   "then mends each gap along a path on which single and "
+                   "double bonds swap. <b>Rabin–Vazirani</b> inverts a matrix of random numbers, "
+                   "whose entries tell which bonds can be double.\n\n"
+                   "Atoms that are left over become ions or radicals, whichever is likeliest.\n\n"
+                   "Select a bond and press <b>1</b>, <b>2</b> or <b>3</b> to pin its order, "
+                   "<b>X</b> to forbid it or <b>0</b> to free it. "
+                   "On an atom, a letter sets the element, <b>+</b> and <b>−</b> pin the charge, "
+                   "<b>Enter</b> adds a neighbour and <b>R</b> a ring.",
+    .examples = examples,
+    .draw_card = draw_card,
+    .recognises = sv_mol_document_recognises,
+    .read = sv_mol_document_read,
+    .write = sv_mol_document_write,
+    .create = sv_mol_document_create,
+    .free_document = (GDestroyNotify)g_ptr_array_unref,
+    .suffix = ".sdf",
+    .loses_nothing = sv_mol_document_loses_nothing,
+    .source_language = sv_mol_document_language,
+    .options = &sv_bonds_option_table,
+    .pace = 0,
+    .open = open_bench,
+    .close = close_bench,
+    .document_changed = document_changed,
+    .option_changed = option_changed,
+    .start = start,
+    .show = show,
+    .record = record_step,
+    .finish = finish,
+    .exports = sv_mol_exports,
+};
