@@ -157,8 +157,8 @@ void sv_canvas_set_legend(SvCanvas *self, const SvLegendEntry *legend) {
     self->legend = legend;
     gtk_widget_set_visible(self->legend_area, legend != NULL);
     if (legend)
-        gtk_widget_set_size_request(self->legend_area, (int)ceil(paint_legend(self, NULL)),
-                                    LEGEND_HEIGHT);
+        g_object_set(self->legend_area, "content-width", (int)ceil(paint_legend(self, NULL)),
+                     "content-height", LEGEND_HEIGHT, NULL);
     gtk_widget_queue_draw(self->legend_area);
 }
 

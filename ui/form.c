@@ -84,6 +84,11 @@ void sv_form_show_row(GtkWidget *widget, const char *name, gboolean shown) {
     const Form *form = g_object_get_data(G_OBJECT(widget), "form");
     GtkWidget *control = form->controls[sv_options_find(form->table, name) - form->table->rows];
     gtk_widget_set_visible(gtk_widget_get_ancestor(control, GTK_TYPE_LIST_BOX_ROW), shown);
+    GtkWidget *expander = gtk_widget_get_last_child(widget);
+    GtkWidget *row = gtk_widget_get_first_child(gtk_expander_get_child(GTK_EXPANDER(expander)));
+    while (row && !gtk_widget_get_visible(row))
+        row = gtk_widget_get_next_sibling(row);
+    gtk_widget_set_visible(expander, row != NULL);
 }
 
 GtkWidget *sv_form_new(const SvOptionTable *table, void *values, SvOptionChanged *changed,

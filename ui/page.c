@@ -78,6 +78,10 @@ void sv_page_show_drawer(SvPage *page, const char *title) {
     gtk_stack_set_visible_child_name(GTK_STACK(page->drawer_stack), title);
 }
 
+void sv_page_open_drawer(SvPage *page, gboolean is_open) {
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(page->drawer_toggle), is_open);
+}
+
 void sv_page_add_plot(SvPage *page, SvCanvas *plot) {
     if (!page->plots)
         sv_page_add_drawer(page, "Plots",

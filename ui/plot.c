@@ -83,13 +83,16 @@ SvRect sv_plot_draw_axes(SvPaint *paint, const char *title, const char *x_label,
 }
 
 static SvPlotRanges measure(const Plot *plot) {
-    SvPlotRanges ranges = {INFINITY, -INFINITY, 0, -INFINITY};
+    SvPlotRanges ranges = {INFINITY, -INFINITY, INFINITY, -INFINITY};
     for (guint s = 0; s < plot->series->len; s++) {
         const GArray *points = g_array_index(plot->series, Series, s).points;
         for (const Point *p = (Point *)points->data; p < (Point *)points->data + points->len; p++)
             ranges = (SvPlotRanges){MIN(ranges.x_low, p->x), MAX(ranges.x_high, p->x),
                                     MIN(ranges.y_low, p->y), MAX(ranges.y_high, p->y)};
     }
+    // The axis reaches down to zero, unless that would flatten the lines.
+    if (!(ranges.y_low > ranges.y_high / 2 && ranges.y_low < ranges.y_high))
+        ranges.y_low = MIN(ranges.y_low, 0);
     ranges.y_high = MAX(ranges.y_high, ranges.y_low);
     return ranges;
 }
@@ -98,7 +101,7 @@ static SvPlotRanges measure(const Plot *plot) {
 static double free_height(const double *taken, guint count, double y, SvRect area) {
     for (int tries = 0; tries < 40; tries++) {
         int rows = (tries + 1) / 2;
-        double candidate = y + (tries % 2 ? -13.0 : 13.0) * rows;
+        double candidate = y + (tries % 2 ? 13.0 : -13.0) * rows;
         gboolean is_free = candidate >= area.y - 6 && candidate <= area.y + area.height;
         for (guint i = 0; i < count; i++)
             is_free &= fabs(taken[i] - candidate) >= 12;

@@ -92,6 +92,8 @@ void sv_page_add_shortcut(SvPage *page, const char *trigger, const char *action)
 
 void sv_page_show_view(SvPage *page, const char *title);
 void sv_page_show_drawer(SvPage *page, const char *title);
+// The drawer starts open; close it from `document_changed` or later.
+void sv_page_open_drawer(SvPage *page, gboolean is_open);
 void sv_page_set_view_visible(SvPage *page, const char *title, gboolean visible);
 
 gconstpointer sv_page_document(SvPage *page);
