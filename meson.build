@@ -29,6 +29,7 @@ fields = [
 
 # The folders in ui/.
 workbenches = [
+  'sudoku',
   'bonds',
 ]
 

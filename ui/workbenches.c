@@ -2,8 +2,10 @@
 #include "ui/workbench.h"
 
 extern const SvWorkbench sv_bonds_workbench;
+extern const SvWorkbench sv_sudoku_workbench;
 
 const SvWorkbench *const sv_workbenches[] = {
+    &sv_sudoku_workbench,
     &sv_bonds_workbench,
     NULL,
 };

@@ -7,7 +7,7 @@ extern const SvCommand sv_sudoku_command;
 
 // GOption's callbacks carry no data of their own.
 static SvSudokuStyle style;
-static gboolean has_format;
+static gboolean has_format, converts;
 
 static gboolean choose_preset(const char *flag, const char *name, gpointer data, GError **error) {
     if (g_str_equal(name, "paper"))
@@ -31,6 +31,7 @@ static gboolean choose_format(const char *flag, const char *name, gpointer data,
 static const GOptionEntry extras[] = {
     {"format", 0, 0, G_OPTION_ARG_CALLBACK, choose_format,
      "The layout to write (default: by the suffix of -o, or line)", "line|grid|sdk|csv"},
+    {"convert", 0, 0, G_OPTION_ARG_NONE, &converts, "Write the puzzles themselves, unsolved"},
     {"explain", 0, 0, G_OPTION_ARG_NONE, &style.explains, "Add the steps of a human solution"},
     {"preset", 0, 0, G_OPTION_ARG_CALLBACK, choose_preset,
      "Run the genetic algorithm with these settings, where no option says otherwise",
@@ -83,6 +84,8 @@ static SvExit run(SvCli *cli, char **arguments) {
     if (!sv_cli_parse(cli, &sv_sudoku_command, arguments, &sv_sudoku_option_table, &style.options,
                       extras))
         return SV_EXIT_USAGE;
+    if (converts)
+        style.options.method = SV_SUDOKU_NO_METHOD;
     if (!has_format)
         style.layout =
             cli->json ? SV_LAYOUT_JSON : sv_sudoku_layout_of_path(cli->output_path, SV_LAYOUT_LINE);

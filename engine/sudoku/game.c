@@ -45,12 +45,13 @@ void sv_game_toggle_mark(SvSudokuGame *game, int cell, int digit) {
         game->marks[cell] = digit ? game->marks[cell] ^ sv_digit_bit(digit) : 0;
 }
 
-void sv_game_append(GString *out, const SvSudokuGame *game) {
+void sv_game_append(GString *out, const SvSudokuGame *game, const char *label) {
     const SvSudokuShape *shape = game->givens.shape;
-    gboolean has_progress = sv_game_has_progress(game);
-    g_string_append(out, has_progress ? "[Puzzle]\n" : "");
+    g_string_append(out, "[Puzzle]\n");
+    if (label)
+        g_string_append_printf(out, "#D %s\n", label);
     sv_sudoku_append_grid(out, SV_LAYOUT_SDK, shape, game->givens.cells);
-    if (!has_progress)
+    if (!sv_game_has_progress(game))
         return;
     SvSudokuGrid digits = sv_game_digits(game);
     g_string_append(out, "[State]\n");

@@ -19,8 +19,8 @@ void sv_game_set_given(SvSudokuGame *game, int cell, int digit);
 void sv_game_set_entry(SvSudokuGame *game, int cell, int digit);
 void sv_game_toggle_mark(SvSudokuGame *game, int cell, int digit);
 
-// As .sdk. Progress goes in the [State] and [PencilMarks] sections of SadMan Sudoku.
-void sv_game_append(GString *out, const SvSudokuGame *game);
+// In the [Puzzle], [State] and [PencilMarks] sections of SadMan Sudoku. The label may be NULL.
+void sv_game_append(GString *out, const SvSudokuGame *game, const char *label);
 
 // Adds the progress in those sections of a text, if it has any, to a game that has its givens.
 gboolean sv_game_read_progress(SvSudokuGame *game, const char *text, GError **error);

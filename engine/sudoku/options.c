@@ -4,8 +4,7 @@
 
 #define AT(field) offsetof(SvSudokuOptions, field)
 
-static const SvChoice methods[] = {
-    {"exact", "Exact Search"}, {"ga", "Genetic Algorithm"}, {"none", "None"}, {NULL}};
+static const SvChoice methods[] = {{"exact", "Exact"}, {"ga", "Genetic"}, {NULL}};
 static const SvChoice sizes[] = {{"4", "4×4"},    {"6", "6×6"},    {"9", "9×9"}, {"12", "12×12"},
                                  {"16", "16×16"}, {"25", "25×25"}, {NULL}};
 static const SvChoice symmetries[] = {{"none", "None"},
@@ -17,8 +16,8 @@ static const SvChoice symmetries[] = {{"none", "None"},
                                       {NULL}};
 
 static const SvOption rows[] = {
-    {"method", "Method", "Exact search, the genetic algorithm, or none to write the puzzles again",
-     SV_OPTION_CHOICE, AT(method), .choices = methods},
+    {"method", "Method", "Exact search, or the genetic algorithm", SV_OPTION_CHOICE, AT(method),
+     .choices = methods},
     {"first", "First Solution Only", "Skip the proof that the solution is the only one",
      SV_OPTION_FLAG, AT(first)},
     {"count", "Count Solutions", "Count the solutions, up to --limit", SV_OPTION_FLAG, AT(count)},
@@ -29,7 +28,7 @@ static const SvOption rows[] = {
      AT(shuffle)},
 
     {"populations", "Populations", "How many populations evolve side by side", SV_OPTION_INTEGER,
-     AT(populations), .most = 16384, .zero_means = "Automatic"},
+     AT(populations), .most = 16384, .zero_means = "Auto"},
     {"individuals", "Individuals", "The size of each population", SV_OPTION_INTEGER,
      AT(individuals), .initial = 32, .least = 2, .most = SV_MOST_INDIVIDUALS},
     {"mutation", "Mutation Rate", "Each box's chance of a swap", SV_OPTION_REAL, AT(mutation),
@@ -57,7 +56,8 @@ static const SvOption rows[] = {
     {"fill-singles", "Fill Singles First", "Help the genetic algorithm by filling forced cells",
      SV_OPTION_FLAG, AT(fill_singles), .traits = SV_OPTION_ADVANCED},
     {"follow", "Follow", "The population to show", SV_OPTION_INTEGER, AT(follow), .initial = 1,
-     .least = 1, .most = 16384, .traits = SV_OPTION_LIVE | SV_OPTION_WINDOW_ONLY},
+     .least = 1, .most = 16384,
+     .traits = SV_OPTION_LIVE | SV_OPTION_ADVANCED | SV_OPTION_WINDOW_ONLY},
 
     {"generate", "Puzzles", "Make this many puzzles, each with one solution", SV_OPTION_INTEGER,
      AT(generate), .most = 1e12, .zero_means = "None"},
@@ -70,6 +70,8 @@ static const SvOption rows[] = {
 };
 
 const SvOptionTable sv_sudoku_option_table = SV_OPTION_TABLE(rows, SvSudokuOptions);
+const SvOptionTable sv_sudoku_generator_table = {rows + G_N_ELEMENTS(rows) - 4, 4,
+                                                 sizeof(SvSudokuOptions)};
 
 void sv_sudoku_use_tuned_preset(SvSudokuOptions *options) {
     for (const SvOption *row = rows; row < rows + G_N_ELEMENTS(rows); row++)

@@ -258,5 +258,9 @@ void sv_sudoku_scan_line(const char *text, gsize length, SvLine *line) {
     if (line->kind == SV_LINE_TITLE) {
         line->label = text;
         line->label_length = length;
+    } else if (comment == text && length > 3 && memcmp(text, "#D ", 3) == 0) {
+        line->kind = SV_LINE_TITLE; // the description in .sdk
+        line->label = text + 3;
+        line->label_length = length - 3;
     }
 }

@@ -34,6 +34,8 @@ typedef struct {
 } SvSudokuOptions;
 
 extern const SvOptionTable sv_sudoku_option_table;
+// Its last rows, which are the generator's.
+extern const SvOptionTable sv_sudoku_generator_table;
 
 // Set the genetic parameters to those of Sato, Hasegawa and Sato, or back to the defaults.
 void sv_sudoku_use_paper_preset(SvSudokuOptions *options);

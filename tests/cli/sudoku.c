@@ -46,8 +46,8 @@ static void test_conversions(void) {
     const char *input = ESCARGOT " =cmd()\n" ESCARGOT_SOLUTION "\n";
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *path = sv_test_path(names[i]);
-        g_auto(SvTestRun) to = sv_test_cli(input, "sudoku", "-", "--method=none", "-o", path, NULL);
-        g_auto(SvTestRun) back = sv_test_cli(NULL, "sudoku", path, "--method=none", NULL);
+        g_auto(SvTestRun) to = sv_test_cli(input, "sudoku", "-", "--convert", "-o", path, NULL);
+        g_auto(SvTestRun) back = sv_test_cli(NULL, "sudoku", path, "--convert", NULL);
         g_assert_cmpstr(back.out, ==, ESCARGOT "\n" ESCARGOT_SOLUTION "\n");
     }
     g_auto(SvTestRun) csv = sv_test_cli(ESCARGOT " @sum", "sudoku", "-", "--format=csv", NULL);

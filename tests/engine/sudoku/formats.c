@@ -177,7 +177,7 @@ static void test_progress(void) {
             sv_game_toggle_mark(&game, cell, cell * 5 % size + 1);
         }
         g_autoptr(GString) text = g_string_new(NULL);
-        sv_game_append(text, &game);
+        sv_game_append(text, &game, "Monday");
         SvSudokuGame read = {grid_of(text->str)};
         g_assert_true(sv_game_read_progress(&read, text->str, NULL));
         g_assert_cmpmem(read.givens.cells, size * size, game.givens.cells, size * size);

@@ -1,0 +1,256 @@
+// The Sudoku workbench, through real clicks and keys.
+#include "tests/engine/sudoku/common.h"
+#include "tests/ui/harness.h"
+#include "ui/sudoku/bench.h"
+
+#define SMALL_PUZZLE "1.....2..3.....4"
+
+static SvSudokuBench *bench(void) {
+    return sv_page_self(sv_ui_page());
+}
+
+static guint generation(void) {
+    return bench()->snapshot ? bench()->snapshot->vitals.generation : 0;
+}
+
+static void click_cell(int cell, int button) {
+    SvBoardPlace board = sv_scene_board(bench()->game.givens.shape);
+    SvRect area = sv_board_cell(&board, cell);
+    sv_ui_click_at("Grid", area.x + area.width / 2, area.y + area.height / 2, button, 1);
+}
+
+#define WAIT_FOR_TEXT(name, part) SV_UI_WAIT(strstr(sv_ui_text(name), part))
+#define WAIT_FOR_RESULT(result) SV_UI_WAIT(sv_page_result(sv_ui_page()) == (result))
+
+static void open_example(const char *title) {
+    sv_ui_click(title);
+    SV_UI_WAIT(sv_ui_page());
+    sv_ui_find("Grid");
+}
+
+static void open_text(const char *name, const char *text) {
+    sv_ui_open(sv_test_write(name, text, -1));
+}
+
+static void pause_run(void) {
+    sv_ui_keys("F5");
+    SV_UI_WAIT(sv_job_state(sv_page_job(sv_ui_page())) == SV_JOB_RESTING);
+    sv_ui_idle(50);
+}
+
+static void test_type_evolve_and_export(void) {
+    sv_ui_click("New Sudoku");
+    WAIT_FOR_TEXT("Verdict", "several solutions");
+    sv_ui_screenshot("sudoku-empty", FALSE);
+    click_cell(0, 1);
+    sv_ui_type(ESCARGOT);
+    WAIT_FOR_TEXT("Verdict", "23 givens, one solution");
+
+    sv_ui_choose("Method", "Genetic");
+    sv_ui_click("Run");
+    SV_UI_WAIT(generation() >= 5);
+    pause_run();
+    guint paused_at = generation();
+    sv_ui_click("Step");
+    SV_UI_WAIT(generation() == paused_at + 1);
+    sv_assert_contains(sv_ui_text("Sentence"), "child");
+    sv_ui_click("Back");
+    g_assert_cmpuint(generation(), ==, paused_at);
+    sv_ui_click_at("Timeline", 2, 10, 1, 1);
+    SV_UI_WAIT(generation() == 0);
+    sv_assert_contains(sv_ui_text("Sentence"), "at random");
+
+    sv_page_set_pace(sv_ui_page(), 0);
+    sv_ui_click("Run");
+    WAIT_FOR_RESULT(SV_RESULT_SOLVED);
+    sv_ui_screenshot("sudoku-evolved", FALSE);
+    const char *solution = sv_test_path("solution.txt"), *history = sv_test_path("history.csv");
+    sv_ui_export("Solutions as Lines", NULL, solution);
+    g_autofree char *line = sv_test_read(solution);
+    g_assert_cmpstr(line, ==, ESCARGOT_SOLUTION "\n");
+    sv_ui_export("Fitness History as CSV", NULL, history);
+    g_autofree char *table = sv_test_read(history);
+    g_autofree char *last = g_strdup_printf("\n%u,162,", generation());
+    sv_assert_contains(table, "generation,best_of_all,population,best,mean,diversity\n0,");
+    sv_assert_contains(table, last);
+    sv_ui_export("Grid", "SVG", sv_test_path("grid.svg"));
+}
+
+static void step_to(guint wanted) {
+    while (generation() < wanted) {
+        guint next = bench()->snapshot ? generation() + 1 : 0;
+        sv_page_step(sv_ui_page());
+        SV_UI_WAIT(bench()->snapshot && generation() == next);
+    }
+}
+
+static void test_follow_and_change(void) {
+    open_example("Evolve AI Escargot");
+    step_to(g_getenv("SOLVARIUM_SCREENSHOTS") ? 90 : 3);
+    sv_ui_screenshot("sudoku-evolving", TRUE);
+    sv_ui_click_at("Grid", 520 + 40, 40, 1, 1);
+    SV_UI_WAIT(bench()->snapshot->vitals.followed == 9);
+
+    sv_ui_click("Mutation Rate");
+    sv_ui_keys("ctrl+a 0 Return");
+    step_to(generation() + 1);
+    sv_assert_contains(sv_ui_text("Sentence"), "without a swap");
+    sv_ui_click("Paper");
+    sv_ui_click("Stop");
+    WAIT_FOR_RESULT(SV_RESULT_STOPPED);
+    sv_ui_click("Step");
+    SV_UI_WAIT(bench()->snapshot && bench()->snapshot->populations == 7);
+    g_assert_cmpuint(bench()->snapshot->individuals, ==, 150);
+}
+
+// The frames of screenshots/sudoku.gif: single breedings, and then the run to its end.
+static void test_film(void) {
+    if (!g_getenv("SOLVARIUM_SCREENSHOTS")) {
+        g_test_skip("it only makes pictures");
+        return;
+    }
+    open_example("Evolve AI Escargot");
+    sv_page_set_pace(sv_ui_page(), 20);
+    for (guint frame = 0; sv_page_result(sv_ui_page()) != SV_RESULT_SOLVED; frame++) {
+        guint stride = MIN(1 + frame / 2, 12);
+        for (guint i = 0; i < stride && (frame == 0 || sv_page_job(sv_ui_page())); i++) {
+            const SvSudokuSnapshot *shown = bench()->snapshot;
+            sv_page_step(sv_ui_page());
+            SV_UI_WAIT(bench()->snapshot != shown);
+            if (bench()->snapshot->vitals.best == bench()->snapshot->perfect)
+                WAIT_FOR_RESULT(SV_RESULT_SOLVED);
+        }
+        g_autofree char *name = g_strdup_printf("sudoku-frame-%03u", frame);
+        sv_ui_screenshot(name, FALSE);
+    }
+    g_assert_nonnull(sv_bench_solution(bench(), 0));
+}
+
+static void test_play_save_and_reopen(void) {
+    open_text("small.sdk", SMALL_PUZZLE);
+    WAIT_FOR_TEXT("Verdict", "one solution");
+    click_cell(1, 1);
+    sv_ui_keys("1 Right ctrl+3 3 4 Down Down");
+    click_cell(3, 3);
+    sv_ui_click("2");
+    sv_ui_keys("Escape");
+    g_assert_cmpint(bench()->game.entries[1], ==, 1);
+    g_assert_cmphex(bench()->game.marks[2], ==, 0xc);
+    g_assert_cmphex(bench()->game.marks[3], ==, 0x2);
+    sv_ui_click("Hint");
+    sv_assert_contains(sv_ui_text("Sentence"), "r1c2 is wrong");
+
+    const char *path = sv_test_path("saved.sdk");
+    sv_ui_keys("ctrl+shift+s");
+    sv_ui_choose_file(path);
+    SV_UI_WAIT(!sv_page_is_modified(sv_ui_page()));
+    SvSudokuGame saved = bench()->game;
+    for (int i = 0; i < 4; i++)
+        sv_ui_click("Undo");
+    g_assert_false(sv_game_has_progress(&bench()->game));
+    g_autofree char *text = sv_test_read(path);
+    open_text("again.sdk", text);
+    g_assert_cmpmem(bench()->game.entries, 16, saved.entries, 16);
+    g_assert_cmpmem(bench()->game.marks, sizeof saved.marks, saved.marks, sizeof saved.marks);
+}
+
+static void test_hints_solve_it(void) {
+    open_example("An Expert Puzzle, with Hints");
+    WAIT_FOR_TEXT("Verdict", "Expert: needs XY-wing");
+    click_cell(0, 1);
+    sv_ui_keys("ctrl+m");
+    sv_ui_screenshot("sudoku-marks", FALSE);
+    gboolean saw_wing = FALSE;
+    while (sv_page_result(sv_ui_page()) != SV_RESULT_SOLVED) {
+        sv_ui_keys("ctrl+h");
+        g_assert_true(bench()->coach.has_hint);
+        if (g_str_has_prefix(sv_ui_text("Sentence"), "XY-wing")) {
+            sv_ui_screenshot("sudoku-hint", TRUE);
+            saw_wing = TRUE;
+        }
+        sv_ui_keys("ctrl+h");
+    }
+    g_assert_true(saw_wing);
+}
+
+static void paste(const char *text) {
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(sv_ui_window())), text);
+    sv_ui_keys("ctrl+v");
+}
+
+static void test_paste_and_verdicts(void) {
+    sv_ui_click("New Sudoku");
+    WAIT_FOR_TEXT("Verdict", "several");
+    click_cell(0, 1);
+    paste(&ESCARGOT[1]);
+    WAIT_FOR_TEXT("Sentence", "80 cells");
+    paste("1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n");
+    WAIT_FOR_TEXT("Verdict", "4 givens, one solution");
+    sv_ui_keys("ctrl+1");
+    click_cell(1, 1);
+    sv_ui_keys("1");
+    WAIT_FOR_TEXT("Verdict", "no solution");
+    sv_ui_click("Run");
+    WAIT_FOR_RESULT(SV_RESULT_NO_SOLUTION);
+    sv_ui_screenshot("sudoku-clash", FALSE);
+    sv_ui_keys("ctrl+z");
+    WAIT_FOR_RESULT(SV_RESULT_OUT_OF_DATE);
+    sv_ui_click("Run");
+    WAIT_FOR_RESULT(SV_RESULT_SOLVED);
+}
+
+static void test_list(void) {
+    g_autofree char *text = g_strconcat(ESCARGOT " Escargot\n", &ESCARGOT[1],
+                                        "\n" SMALL_PUZZLE "\n11..............\n", NULL);
+    open_text("list.txt", text);
+    sv_ui_click("Solve All");
+    WAIT_FOR_TEXT("Result Detail", "2 of 4 puzzles solved. 1 could not be read.");
+    sv_ui_click_at("Puzzles", 30, 60, 1, 1);
+    WAIT_FOR_TEXT("Verdict", "Line 2: this line has 80 cells");
+    sv_ui_keys("Down");
+    g_assert_cmpint(bench()->game.givens.shape->size, ==, 4);
+    const char *path = sv_test_path("all.txt"), *sheets = sv_test_path("sheets.pdf");
+    sv_ui_export("Solutions as Lines", NULL, path);
+    g_autofree char *lines = sv_test_read(path);
+    g_assert_cmpstr(lines, ==, ESCARGOT_SOLUTION "\nerror\n1243342143122134\nunsolvable\n");
+    sv_ui_export("Sheets to Print as PDF", NULL, sheets);
+    g_autofree char *pdf = sv_test_read(sheets);
+    g_assert_true(g_str_has_prefix(pdf, "%PDF"));
+}
+
+static void test_example_list(void) {
+    open_example("Sixty Puzzles");
+    sv_ui_click("Solve All");
+    WAIT_FOR_TEXT("Result Detail", "60 of 60");
+    sv_ui_screenshot("sudoku-list", FALSE);
+}
+
+static void test_generate_and_type_numbers(void) {
+    sv_ui_click("New Sudoku");
+    sv_ui_click("New Puzzle");
+    sv_ui_choose("Size", "12×12");
+    sv_ui_choose("Difficulty", "Easy");
+    sv_ui_click("Generate");
+    WAIT_FOR_TEXT("Verdict", "one solution.\nEasy");
+    int cell = (int)strlen((const char *)bench()->game.givens.cells);
+    click_cell(cell, 1);
+    sv_ui_keys("1 2");
+    g_assert_cmpint(bench()->game.entries[cell], ==, 12);
+    sv_ui_keys("Delete ctrl+3 1 1 a");
+    g_assert_cmphex(bench()->game.marks[cell], ==, sv_digit_bit(11) | sv_digit_bit(10));
+    sv_ui_screenshot("sudoku-twelve", FALSE);
+}
+
+int main(int count, char **arguments) {
+    sv_ui_init(&count, &arguments);
+    sv_ui_add_test("/ui/sudoku/type-evolve-and-export", test_type_evolve_and_export);
+    sv_ui_add_test("/ui/sudoku/follow-and-change", test_follow_and_change);
+    sv_ui_add_test("/ui/sudoku/play-save-and-reopen", test_play_save_and_reopen);
+    sv_ui_add_test("/ui/sudoku/hints", test_hints_solve_it);
+    sv_ui_add_test("/ui/sudoku/paste-and-verdicts", test_paste_and_verdicts);
+    sv_ui_add_test("/ui/sudoku/list", test_list);
+    sv_ui_add_test("/ui/sudoku/example-list", test_example_list);
+    sv_ui_add_test("/ui/sudoku/generate", test_generate_and_type_numbers);
+    sv_ui_add_test("/ui/sudoku/film", test_film);
+    return g_test_run();
+}

@@ -1,0 +1,119 @@
+// Several puzzles to a page, for a printer or as a PDF.
+#include "ui/sudoku/bench.h"
+#include "ui/widgets.h"
+
+#include <cairo-pdf.h>
+
+// In points. Lines are drawn as on a screen of two pixels to the point.
+static const double MARGIN = 36, GAP = 28, CAPTION = 16, PIXELS_PER_POINT = 2;
+
+typedef struct {
+    SvSudokuList *puzzles;
+    int per_page;
+    SvTheme theme;
+    double width, height; // of the default paper
+} Sheets;
+
+gpointer sv_sheets_prepare(gpointer self) {
+    const SvSudokuBench *bench = self;
+    GtkPaperSize *paper = gtk_paper_size_new(NULL);
+    Sheets *sheets = g_new(Sheets, 1);
+    *sheets =
+        (Sheets){sv_sudoku_document_puzzles(sv_bench_document(bench)), bench->puzzles_per_page,
+                 sv_theme_current(), gtk_paper_size_get_width(paper, GTK_UNIT_POINTS),
+                 gtk_paper_size_get_height(paper, GTK_UNIT_POINTS)};
+    gtk_paper_size_free(paper);
+    sheets->theme.dark = FALSE;
+    if (sheets->puzzles->count <= 2)
+        sheets->per_page = MIN(sheets->per_page, (int)sheets->puzzles->count);
+    return sheets;
+}
+
+void sv_sheets_free(gpointer data) {
+    sv_sudoku_list_free(((Sheets *)data)->puzzles);
+    g_free(data);
+}
+
+static int count_pages(const Sheets *sheets) {
+    return ((int)sheets->puzzles->count + sheets->per_page - 1) / sheets->per_page;
+}
+
+static void draw_puzzle(SvPaint *paint, const SvSudokuList *puzzles, guint index, SvRect slot) {
+    const SvSudokuEntry *entry = &puzzles->entries[index];
+    double side = MIN(slot.width, slot.height - CAPTION);
+    SvBoardPlace board = {entry->shape, slot.x + (slot.width - side) / 2, slot.y + CAPTION, side};
+    g_autofree char *caption = g_strdup_printf("%u   %s", index + 1,
+                                               !entry->shape  ? "could not be read"
+                                               : entry->label ? entry->label
+                                                              : "");
+    sv_paint_text_within(paint, board.x, slot.y + CAPTION / 3, 9, side, SV_ROLE_INK, SV_TEXT_LEFT,
+                         caption);
+    if (entry->shape)
+        sv_board_draw_plain(paint, &board, sv_sudoku_list_cells(puzzles, index), NULL);
+}
+
+static void draw_page(const Sheets *sheets, cairo_t *cr, int page, double width, double height) {
+    int across = sheets->per_page > 2 ? 2 : 1, down = sheets->per_page / across;
+    if (width > height) {
+        down = across;
+        across = sheets->per_page / down;
+    }
+    double step_x = (width - 2 * MARGIN + GAP) / across,
+           step_y = (height - 2 * MARGIN + GAP) / down;
+    SvPaint paint;
+    sv_paint_begin(&paint, cr, &sheets->theme, PIXELS_PER_POINT, (SvRect){0, 0, width, height});
+    paint.is_export = TRUE;
+    for (int i = 0; i < sheets->per_page; i++) {
+        guint index = page * sheets->per_page + i;
+        int row = i / across;
+        if (index < sheets->puzzles->count)
+            draw_puzzle(&paint, sheets->puzzles, index,
+                        (SvRect){MARGIN + i % across * step_x, MARGIN + row * step_y, step_x - GAP,
+                                 step_y - GAP});
+    }
+    sv_paint_end(&paint);
+}
+
+static cairo_status_t write_bytes(void *file, const unsigned char *bytes, unsigned length) {
+    return fwrite(bytes, 1, length, file) == length ? CAIRO_STATUS_SUCCESS
+                                                    : CAIRO_STATUS_WRITE_ERROR;
+}
+
+gboolean sv_sheets_write_pdf(gpointer data, FILE *file, GError **error) {
+    const Sheets *sheets = data;
+    cairo_surface_t *surface =
+        cairo_pdf_surface_create_for_stream(write_bytes, file, sheets->width, sheets->height);
+    cairo_t *cr = cairo_create(surface);
+    for (int page = 0; page < count_pages(sheets); page++) {
+        draw_page(sheets, cr, page, sheets->width, sheets->height);
+        cairo_show_page(cr);
+    }
+    cairo_destroy(cr);
+    cairo_surface_finish(surface);
+    cairo_status_t status = cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    return !status || sv_fail(error, SV_ERROR_INPUT, "the PDF could not be written: %s",
+                              cairo_status_to_string(status));
+}
+
+static void on_draw_page(GtkPrintOperation *operation, GtkPrintContext *context, int page,
+                         const Sheets *sheets) {
+    draw_page(sheets, gtk_print_context_get_cairo_context(context), page,
+              gtk_print_context_get_width(context), gtk_print_context_get_height(context));
+}
+
+void sv_sheets_print(SvSudokuBench *bench) {
+    g_autoptr(SvPage) page = g_object_ref(bench->page);
+    Sheets *sheets = sv_sheets_prepare(bench);
+    g_autoptr(GtkPrintOperation) operation =
+        g_object_new(GTK_TYPE_PRINT_OPERATION, "n-pages", count_pages(sheets), "unit",
+                     GTK_UNIT_POINTS, "use-full-page", TRUE, "embed-page-setup", TRUE,
+                     "show-progress", TRUE, "job-name", sv_page_name(page), NULL);
+    g_object_set_data_full(G_OBJECT(operation), "sheets", sheets, sv_sheets_free);
+    g_signal_connect(operation, "draw-page", G_CALLBACK(on_draw_page), sheets);
+    g_autoptr(GError) error = NULL;
+    gtk_print_operation_run(operation, GTK_PRINT_OPERATION_ACTION_PRINT_DIALOG,
+                            GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(page))), &error);
+    if (error)
+        sv_show_failure(GTK_WIDGET(page), "Could Not Print", error->message);
+}

@@ -1,0 +1,256 @@
+// The Sudoku workbench: how its parts are put together.
+#include "ui/plot.h"
+#include "ui/sudoku/bench.h"
+
+extern const SvWorkbench sv_sudoku_workbench;
+
+static const SvExample examples[] = {
+    {"Evolve AI Escargot", "ai-escargot.sdk", 20, "method=ga"},
+    {"An Expert Puzzle, with Hints", "expert.sdk", 20},
+    {"Sixty Puzzles", "sixty-puzzles.sdm", 20},
+    {"Breeding, Step by Step", "easy.sdk", 2, "method=ga populations=16"},
+    {"The Paper’s Settings", "ai-escargot.sdk", 2000,
+     "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"},
+    {"Sixteen by Sixteen", "sixteen.sdk", 20},
+    {NULL},
+};
+
+static const char explanation[] =
+    "<b>The puzzle.</b> Every row, column and box must hold each digit once. Click a cell and "
+    "type; "
+    "the tools choose between givens, your own entries and pencil marks. Hint explains the easiest "
+    "next step, and a second press takes it.\n\n"
+    "<b>The genetic algorithm</b> of Sato, Hasegawa and Sato never reasons about the puzzle. An "
+    "individual fills each box with its missing digits in some order, so only rows and columns can "
+    "be wrong. Its fitness is the number of different digits in each row plus that in each column: "
+    "the scores beside the large grid. 162 solves a 9×9 puzzle.\n\n"
+    "<b>One breeding.</b> Parents A and B each win a small tournament. The child takes every band "
+    "(or every stack) from the parent that scores higher there. Then it is mutated: each box has a "
+    "chance to swap two free digits. The fittest of a few such mutants lives. The small grids show "
+    "how the fittest individual of this generation really came about.\n\n"
+    "<b>Populations</b> evolve side by side, and the first to reach a solution wins. Click one to "
+    "follow it. One that sets no record for long starts afresh, and turns dark.\n\n"
+    "<b>Agreement</b> shows the commonest digit of each cell, and how much of the population holds "
+    "it. With too little mutation everyone soon agrees on a near miss; with too much, nobody "
+    "agrees "
+    "at all. Change the rate during a run and watch the diversity.\n\n"
+    "<b>Exact search</b> removes impossible candidates and guesses where it must. Unlike "
+    "evolution, "
+    "it can prove that there is no solution, or only one.";
+
+static const SvTool tools[] = {
+    [SV_TOOL_GIVEN] = {"sv-sudoku-given-symbolic", "Givens"},
+    [SV_TOOL_ENTRY] = {"sv-sudoku-entry-symbolic", "Entries"},
+    [SV_TOOL_MARK] = {"sv-sudoku-marks-symbolic", "Pencil Marks"},
+    {NULL},
+};
+
+static const SvLegendEntry genetic_legend[] = {{"Conflict", SV_ROLE_CONFLICT},
+                                               {"Swapped", SV_ROLE_IN_HAND},
+                                               {"Full score", SV_ROLE_SETTLED},
+                                               {NULL}};
+
+static gboolean is_genetic(const SvSudokuBench *bench) {
+    const SvSudokuOptions *options = sv_page_options(bench->page);
+    return options->method == SV_SUDOKU_GENETIC;
+}
+
+static SvRect bounds(gpointer self) {
+    return sv_scene_bounds(&(SvSudokuScene){.is_genetic = is_genetic(self)});
+}
+
+static void draw(SvPaint *paint, gpointer self) {
+    enum { FASTEST_PACE_WITH_SWAPS = 8 };
+    const SvSudokuBench *bench = self;
+    SvDigits marks[SV_SUDOKU_MOST_CELLS];
+    sv_coach_marks(bench, marks);
+    double pace = sv_page_pace(bench->page);
+    SvSudokuScene scene = {&bench->game,
+                           marks,
+                           sv_bench_solution(bench, bench->current),
+                           bench->coach.has_hint ? &bench->coach.hint : NULL,
+                           bench->selected,
+                           is_genetic(bench),
+                           bench->snapshot,
+                           sv_page_result(bench->page) != SV_RESULT_RUNNING ||
+                               (pace > 0 && pace <= FASTEST_PACE_WITH_SWAPS)};
+    sv_scene_draw(paint, &scene);
+}
+
+static const SvView view = {"Grid",
+                            bounds,
+                            draw,
+                            .pointer = sv_bench_on_pointer,
+                            .key = sv_bench_on_key,
+                            .most_fit_scale = 2};
+
+static void draw_card(SvPaint *paint) {
+    // The top band of AI Escargot, with a slip in it.
+    static const char givens_text[] = "100007090030020008009600500",
+                      digits_text[] = "162857493534129678789634521";
+    SvSudokuGrid givens = {sv_sudoku_shape(9)}, digits = givens;
+    for (int cell = 0; givens_text[cell]; cell++) {
+        givens.cells[cell] = givens_text[cell] - '0';
+        digits.cells[cell] = digits_text[cell] - '0';
+    }
+    digits.cells[27 + 4] = digits.cells[22];
+    double side = MIN(paint->visible.width - 24, 290);
+    SvBoardPlace board = {givens.shape, (paint->visible.width - side) / 2, 14, side};
+    sv_board_draw_states(paint, &board, givens.cells, digits.cells);
+    sv_board_draw_plain(paint, &board, givens.cells, digits.cells);
+    sv_board_draw_swap(paint, &board, 22, 23);
+}
+
+static void follow_method(SvSudokuBench *bench) {
+    const SvSudokuOptions *options = sv_page_options(bench->page);
+    const SvOptionTable *table = &sv_sudoku_option_table;
+    for (const SvOption *row = table->rows + 1; row < table->rows + table->count; row++) {
+        gboolean is_of_ga = row->offset >= offsetof(SvSudokuOptions, populations) &&
+                            row->offset <= offsetof(SvSudokuOptions, follow);
+        gboolean is_of_exact = g_str_equal(row->name, "count") ||
+                               g_str_equal(row->name, options->count ? "limit" : "first");
+        sv_page_show_option(bench->page, row->name, is_genetic(bench) ? is_of_ga : is_of_exact);
+    }
+    gtk_widget_set_visible(bench->presets, is_genetic(bench));
+    sv_canvas_set_legend(bench->canvas, is_genetic(bench) ? genetic_legend : NULL);
+}
+
+static void option_changed(gpointer self, const SvOption *option) {
+    SvSudokuBench *bench = self;
+    follow_method(bench);
+    if (!g_str_equal(option->name, "method"))
+        return;
+    sv_page_reset(bench->page);
+    sv_bench_forget_answers(bench);
+    sv_page_open_drawer(bench->page, is_genetic(bench));
+    sv_canvas_fit(bench->canvas);
+}
+
+static void add_plots(SvSudokuBench *bench) {
+    bench->fitness_plot = sv_plot_new("Fitness", "generation");
+    sv_plot_add_series(bench->fitness_plot, "all populations", sv_category(1));
+    sv_plot_add_series(bench->fitness_plot, "best", sv_category(0));
+    sv_plot_add_series(bench->fitness_plot, "mean", sv_category(2));
+    bench->diversity_plot = sv_plot_new("Diversity (%)", "generation");
+    sv_plot_add_series(bench->diversity_plot, "cells differ", sv_category(3));
+    sv_page_add_plot(bench->page, bench->fitness_plot);
+    sv_page_add_plot(bench->page, bench->diversity_plot);
+}
+
+static gpointer open_bench(SvPage *page) {
+    SvSudokuBench *bench = g_new0(SvSudokuBench, 1);
+    bench->page = page;
+    bench->selected = -1;
+    bench->history = g_array_new(FALSE, FALSE, sizeof(SvVitals));
+    bench->canvas = sv_canvas_new(&view, bench);
+    sv_canvas_set_tools(bench->canvas, tools);
+    sv_page_add_view(page, "Grid", "view-grid-symbolic", GTK_WIDGET(bench->canvas));
+    add_plots(bench);
+    sv_bench_build_panel(bench);
+    sv_bench_build_collection(bench);
+    follow_method(bench);
+    return bench;
+}
+
+static void close_bench(gpointer self) {
+    SvSudokuBench *bench = self;
+    sv_coach_clear(&bench->coach);
+    g_clear_pointer(&bench->generated, sv_sudoku_list_free);
+    g_object_unref(bench->collection);
+    g_array_unref(bench->history);
+    g_free(bench->outcomes);
+    g_free(bench->solutions);
+    g_free(bench);
+}
+
+void sv_bench_show_puzzle(SvSudokuBench *bench, guint index) {
+    const SvSudokuShape *shape = bench->game.givens.shape;
+    bench->current = index;
+    sv_sudoku_document_game(sv_bench_document(bench), index, &bench->game);
+    sv_table_select(bench->table, index);
+    sv_coach_follow_game(bench);
+    sv_bench_select(bench, shape == bench->game.givens.shape ? bench->selected : -1);
+}
+
+static void choose_first_tool(SvSudokuBench *bench) {
+    gboolean is_empty = !sv_sudoku_count_filled(bench->game.givens.shape, bench->game.givens.cells);
+    sv_canvas_choose_tool(bench->canvas, is_empty ? SV_TOOL_GIVEN : SV_TOOL_ENTRY);
+    if (is_empty) {
+        sv_bench_select(bench, 0);
+        sv_page_say(bench->page, "Type the givens, with a dot for each blank, or paste a puzzle");
+    }
+}
+
+static void document_changed(gpointer self) {
+    SvSudokuBench *bench = self;
+    const SvSudokuDocument *document = sv_bench_document(bench);
+    gboolean is_first = !bench->game.givens.shape;
+    guint last = sv_sudoku_document_count(document) - 1;
+    sv_bench_forget_answers(bench);
+    sv_bench_show_puzzle(bench, document->edits->len && !is_first ? document->touched
+                                                                  : MIN(bench->current, last));
+    if (is_first) {
+        sv_page_open_drawer(bench->page, is_genetic(bench));
+        choose_first_tool(bench);
+    }
+}
+
+void sv_bench_commit(SvSudokuBench *bench, const SvSudokuGame *game, const char *label) {
+    const SvSudokuDocument *document = sv_bench_document(bench);
+    gboolean is_same =
+        memcmp(game->givens.cells, bench->game.givens.cells, sizeof game->entries) == 0 &&
+        memcmp(game->entries, bench->game.entries, sizeof game->entries) == 0 &&
+        memcmp(game->marks, bench->game.marks, sizeof game->marks) == 0;
+    if (!is_same && sv_sudoku_document_entry(document, bench->current)->shape)
+        sv_page_commit(bench->page, sv_sudoku_document_edited(document, bench->current, game),
+                       label, SV_EDIT_PLAIN);
+}
+
+void sv_bench_adopt(SvSudokuBench *bench, SvSudokuDocument *document, const char *name,
+                    gboolean replaces) {
+    SvSudokuGrid digits = sv_game_digits(&bench->game);
+    if (sv_sudoku_document_count(sv_bench_document(bench)) > 1 ||
+        (!replaces && sv_sudoku_count_filled(digits.shape, digits.cells))) {
+        sv_page_open_beside(bench->page, sv_sudoku_workbench.id, name, document);
+        return;
+    }
+    sv_page_commit(bench->page, document, "Replace Puzzle", SV_EDIT_PLAIN);
+    sv_page_reset(bench->page);
+    choose_first_tool(bench);
+}
+
+static gpointer create(void) {
+    return sv_sudoku_document_blank(9);
+}
+
+static const char *source_language(const char *name) {
+    return "";
+}
+
+const SvWorkbench sv_sudoku_workbench = {
+    .id = "sudoku",
+    .title = "Sudoku",
+    .summary = "Watch a solution evolve, or solve millions exactly",
+    .explanation = explanation,
+    .examples = examples,
+    .draw_card = draw_card,
+    .recognises = sv_sudoku_document_recognises,
+    .read = sv_sudoku_document_read,
+    .write = sv_sudoku_document_write,
+    .create = create,
+    .free_document = sv_sudoku_document_free,
+    .suffix = ".sdk",
+    .source_language = source_language,
+    .options = &sv_sudoku_option_table,
+    .pace = 20,
+    .open = open_bench,
+    .close = close_bench,
+    .document_changed = document_changed,
+    .option_changed = option_changed,
+    .start = sv_bench_start,
+    .show = sv_bench_show,
+    .take_result = sv_bench_take_result,
+    .take_events = sv_bench_take_events,
+    .finish = sv_bench_finish,
+    .exports = sv_sudoku_exports,
+};
