@@ -31,6 +31,7 @@ fields = [
 workbenches = [
   'sudoku',
   'bonds',
+  'enps',
 ]
 
 subdir('kernels')

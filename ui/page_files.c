@@ -26,6 +26,14 @@ static gboolean survives_saving(const SvOpened *opened) {
     return again && g_bytes_equal(again, opened->bytes);
 }
 
+static gpointer read_document(SvOpened *opened) {
+    const SvWorkbench *workbench = opened->workbench;
+    g_autoptr(GBytes) whole = workbench->gather && opened->path
+                                  ? workbench->gather(opened->path, opened->bytes, &opened->error)
+                                  : g_bytes_ref(opened->bytes);
+    return whole ? workbench->read(opened->name, whole, &opened->error) : NULL;
+}
+
 void sv_opened_read(SvOpened *opened) {
     if (!opened->bytes && !(opened->bytes = sv_input_load(opened->path, &opened->error)))
         return;
@@ -37,7 +45,7 @@ void sv_opened_read(SvOpened *opened) {
         sv_error_set(&opened->error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
                      "this is not a kind of problem that Solvarium knows");
     else
-        opened->document = opened->workbench->read(opened->name, opened->bytes, &opened->error);
+        opened->document = read_document(opened);
     opened->may_overwrite = opened->path && opened->document && survives_saving(opened);
 }
 

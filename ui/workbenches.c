@@ -2,10 +2,12 @@
 #include "ui/workbench.h"
 
 extern const SvWorkbench sv_bonds_workbench;
+extern const SvWorkbench sv_enps_workbench;
 extern const SvWorkbench sv_sudoku_workbench;
 
 const SvWorkbench *const sv_workbenches[] = {
     &sv_sudoku_workbench,
     &sv_bonds_workbench,
+    &sv_enps_workbench,
     NULL,
 };

@@ -141,6 +141,7 @@ static void read_model(Reader *reader, SvEnpsGroup *group) {
     reader->keyword = sv_enps_next(lexer);
     sv_enps_expect(lexer, '=', "\"=\"");
     SvEnpsToken token = lexer->token;
+    group->text.model = token.span;
     if (!sv_enps_accept(lexer, SV_ENPS_TOKEN_STRING))
         sv_enps_expect(lexer, SV_ENPS_TOKEN_NAME,
                        "a system's name, or a file's in quotation marks");
@@ -148,7 +149,11 @@ static void read_model(Reader *reader, SvEnpsGroup *group) {
     if (lexer->error)
         return;
     g_autofree char *name = text_of(lexer, token);
-    if (token.kind == SV_ENPS_TOKEN_STRING) {
+    if (token.kind == SV_ENPS_TOKEN_STRING && !reader->folder) {
+        sv_enps_refuse(lexer, token.place,
+                       "a controller's file is only read when the scene's own is opened; or paste "
+                       "the system below");
+    } else if (token.kind == SV_ENPS_TOKEN_STRING) {
         group->model_path = g_canonicalize_filename(name, reader->folder);
         group->model = load_model(reader, group->model_path, token.place);
     } else if (g_hash_table_contains(reader->systems, name)) {
@@ -376,7 +381,7 @@ SvEnpsScene *sv_enps_read_scene(const char *text, gsize length, const char *fold
     g_array_set_clear_func(scene->groups, clear_group);
     g_autoptr(GHashTable) systems =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)sv_enps_model_unref);
-    g_autofree char *absolute_folder = g_canonicalize_filename(folder, NULL);
+    g_autofree char *absolute_folder = folder ? g_canonicalize_filename(folder, NULL) : NULL;
     SvEnpsLexer lexer = sv_enps_lexer(text, length);
     Reader reader = {&lexer, scene, absolute_folder, systems};
     if (!starts_arena(&lexer))

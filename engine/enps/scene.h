@@ -49,6 +49,7 @@ typedef struct {
     gboolean has_target;
     SvEnpsVector target;
     struct {
+        SvEnpsSpan model; // its name or its file's
         SvEnpsSpan items; // all that follows the model
         SvEnpsSpan target;
     } text;
@@ -70,7 +71,7 @@ extern const char *const sv_enps_motor_names[SV_ENPS_MOTORS];
 
 // Whether decoded text starts as a scene does. A NUL must follow the text, here and below.
 gboolean sv_enps_is_scene(const char *text, gsize length);
-// Controllers in files of their own are found from `folder`.
+// Controllers in files of their own are found from `folder`, or refused if that is NULL.
 SvEnpsScene *sv_enps_read_scene(const char *text, gsize length, const char *folder, GError **error);
 
 SvEnpsScene *sv_enps_scene_ref(SvEnpsScene *scene);

@@ -20,3 +20,7 @@ mandelbrot = {
         pr = {b [keep -> ] 1|b};
     };
 }
+#@ across a=-2:0.6:650
+#@ up b=-1.2:1.2:500
+#@ show step
+#@ until x*x + y*y > 4
