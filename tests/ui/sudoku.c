@@ -42,7 +42,6 @@ static void test_type_evolve_and_export(void) {
     sv_ui_click("New Sudoku");
     WAIT_FOR_TEXT("Verdict", "several solutions");
     sv_ui_screenshot("sudoku-empty", FALSE);
-    click_cell(0, 1);
     sv_ui_type(ESCARGOT);
     WAIT_FOR_TEXT("Verdict", "23 givens, one solution");
 
@@ -86,7 +85,9 @@ static void step_to(guint wanted) {
 
 static void test_follow_and_change(void) {
     open_example("Evolve AI Escargot");
-    step_to(g_getenv("SOLVARIUM_SCREENSHOTS") ? 90 : 3);
+    step_to(g_getenv("SOLVARIUM_SCREENSHOTS") ? 60 : 3);
+    while (bench()->snapshot->breeding.swap_count < 2 || !bench()->snapshot->breeding.taken)
+        step_to(generation() + 1);
     sv_ui_screenshot("sudoku-evolving", TRUE);
     sv_ui_click_at("Grid", 520 + 40, 40, 1, 1);
     SV_UI_WAIT(bench()->snapshot->vitals.followed == 9);
@@ -238,6 +239,7 @@ static void test_generate_and_type_numbers(void) {
     g_assert_cmpint(bench()->game.entries[cell], ==, 12);
     sv_ui_keys("Delete ctrl+3 1 1 a");
     g_assert_cmphex(bench()->game.marks[cell], ==, sv_digit_bit(11) | sv_digit_bit(10));
+    sv_ui_keys("ctrl+m");
     sv_ui_screenshot("sudoku-twelve", FALSE);
 }
 

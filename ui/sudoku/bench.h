@@ -43,6 +43,7 @@ typedef struct {
     SvPage *page;
     SvCanvas *canvas, *fitness_plot, *diversity_plot;
     SvTable *table;
+    AdwAnimation *motion;
     GtkWidget *collection, *presets, *cell_label;
 
     guint current;

@@ -120,19 +120,38 @@ void sv_board_draw_states(SvPaint *paint, const SvBoardPlace *board, const guint
     }
 }
 
-SvRect sv_board_mark(const SvBoardPlace *board, int cell, int digit) {
-    SvRect area = sv_board_cell(board, cell);
-    int across = board->shape->box_columns, down = board->shape->box_rows;
-    int row = (digit - 1) / across, column = (digit - 1) % across;
-    double margin = 0.06 * area.width, inner = area.width - 2 * margin;
-    return (SvRect){area.x + margin + column * inner / across, area.y + margin + row * inner / down,
+static SvRect part_of_cell(SvRect cell, int part, int across, int down) {
+    int row = part / across, column = part % across;
+    double margin = 0.06 * cell.width, inner = cell.width - 2 * margin;
+    return (SvRect){cell.x + margin + column * inner / across, cell.y + margin + row * inner / down,
                     inner / across, inner / down};
 }
 
-void sv_board_draw_mark(SvPaint *paint, const SvBoardPlace *board, int cell, int digit) {
-    SvRect area = sv_board_mark(board, cell, digit);
-    draw_number(paint, area, digit, area.width * (board->shape->size > 9 ? 0.72 : 0.85),
-                SV_ROLE_SECONDARY, 0);
+static double mark_size(const SvBoardPlace *board, SvRect part) {
+    return part.width * (board->shape->size > 9 ? 0.75 : 0.85);
+}
+
+SvRect sv_board_mark(const SvPaint *paint, const SvBoardPlace *board, int cell, SvDigits marks,
+                     int digit) {
+    SvRect area = sv_board_cell(board, cell);
+    SvRect fixed = part_of_cell(area, digit - 1, board->shape->box_columns, board->shape->box_rows);
+    int across = __builtin_popcount(marks) <= 4 ? 2 : 3;
+    if (board->shape->size <= 9 || sv_paint_is_legible(paint, mark_size(board, fixed)) ||
+        __builtin_popcount(marks) > 9)
+        return fixed;
+    return part_of_cell(area, __builtin_popcount(marks & (sv_digit_bit(digit) - 1)), across,
+                        across);
+}
+
+void sv_board_draw_marks(SvPaint *paint, const SvBoardPlace *board, int cell, SvDigits marks) {
+    for (SvDigits left = marks; left; left &= left - 1) {
+        SvRect area = sv_board_mark(paint, board, cell, marks, sv_lowest_digit(left));
+        double size = MIN(mark_size(board, area), sv_board_pitch(board) / 3);
+        if (sv_paint_is_legible(paint, size))
+            draw_number(paint, area, sv_lowest_digit(left), size, SV_ROLE_SECONDARY, 0);
+        else
+            sv_board_fill(paint, sv_rect_grown(area, -area.width / 3), SV_ROLE_SECONDARY, 1);
+    }
 }
 
 void sv_board_draw_swap(SvPaint *paint, const SvBoardPlace *board, int one, int other) {

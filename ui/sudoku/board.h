@@ -31,9 +31,11 @@ void sv_board_outline(SvPaint *paint, SvRect area, SvRole role, double pixels);
 void sv_board_draw_digit(SvPaint *paint, const SvBoardPlace *board, int cell, int digit,
                          SvRole role, gboolean is_given);
 
-// Each mark has its own fixed part of the cell.
-SvRect sv_board_mark(const SvBoardPlace *board, int cell, int digit);
-void sv_board_draw_mark(SvPaint *paint, const SvBoardPlace *board, int cell, int digit);
+// Each mark has its own fixed part of the cell. Where a large grid leaves those too small to read,
+// a few marks close up instead, and many become dots.
+SvRect sv_board_mark(const SvPaint *paint, const SvBoardPlace *board, int cell, SvDigits marks,
+                     int digit);
+void sv_board_draw_marks(SvPaint *paint, const SvBoardPlace *board, int cell, SvDigits marks);
 
 // A curve with an arrowhead at each end, from one cell to another.
 void sv_board_draw_swap(SvPaint *paint, const SvBoardPlace *board, int one, int other);

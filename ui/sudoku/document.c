@@ -86,6 +86,13 @@ static guint count_readable(const SvSudokuList *list) {
     return count;
 }
 
+// Other tables of small numbers have few zeros, and clash.
+static gboolean is_likely_puzzle(const SvSudokuShape *shape, const guint8 *cells) {
+    guint8 clashes[SV_SUDOKU_MOST_CELLS];
+    return 4 * sv_sudoku_count_filled(shape, cells) <= 3 * shape->cell_count ||
+           sv_sudoku_find_clashes(shape, cells, clashes) <= shape->size;
+}
+
 gboolean sv_sudoku_document_recognises(const char *name, GBytes *bytes) {
     if (g_regex_match_simple("\\.(sdk|sdm|ss|skp|opensudoku)$", name, G_REGEX_CASELESS, 0))
         return TRUE;
@@ -95,9 +102,12 @@ gboolean sv_sudoku_document_recognises(const char *name, GBytes *bytes) {
         return text && strstr(text, "<opensudoku");
     g_autoptr(GBytes) start = g_bytes_new_from_bytes(bytes, 0, length);
     g_autoptr(SvSudokuList) list = sv_sudoku_parse(start, NULL);
+    if (!list || (list->entries[0].shape && !is_likely_puzzle(list->entries[0].shape, list->cells)))
+        return FALSE;
     // A faulty grid still opens here, where its mistake can be shown.
-    return list && (2 * count_readable(list) >= list->count ||
-                    (*text && !text[strspn(text, "0123456789._|+- \t\r\n")]));
+    return 2 * count_readable(list) >= list->count ||
+           (!text[strspn(text, "0123456789._|+- \t\r\n")] &&
+            g_regex_match_simple("([0._] ?){3}", text, 0, 0));
 }
 
 // The k-th [Puzzle] section belongs to the k-th puzzle.

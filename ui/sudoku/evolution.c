@@ -73,12 +73,33 @@ static void draw_swaps(SvPaint *paint, const SvBoardPlace *board, const SvBreedi
     }
 }
 
+// Swapped digits slide from where the child had them.
+static void draw_champion_digits(SvPaint *paint, const SvSudokuScene *scene,
+                                 const SvBoardPlace *board) {
+    const SvSudokuSnapshot *snapshot = scene->snapshot;
+    SvSudokuGrid resting = sv_sudoku_grid(board->shape, snapshot->champion);
+    for (guint i = 0; scene->motion < 1 && i < 2 * snapshot->breeding.swap_count; i++) {
+        const guint8 *ends = snapshot->breeding.swaps[i / 2];
+        int cell = ends[i % 2];
+        SvRect to = sv_board_cell(board, cell), from = sv_board_cell(board, ends[1 - i % 2]);
+        SvBoardPlace shifted = *board;
+        shifted.x += (from.x - to.x) * (1 - scene->motion);
+        shifted.y += (from.y - to.y) * (1 - scene->motion);
+        sv_board_draw_digit(paint, &shifted, cell, resting.cells[cell], SV_ROLE_INK, FALSE);
+        resting.cells[cell] = 0;
+    }
+    sv_board_draw_plain(paint, board, scene->game->givens.cells, resting.cells);
+}
+
 void sv_evolution_draw_champion(SvPaint *paint, const SvSudokuScene *scene) {
     const SvSudokuSnapshot *snapshot = scene->snapshot;
     const guint8 *givens = scene->game->givens.cells;
     SvBoardPlace board = sv_scene_board(snapshot->shape);
     sv_board_draw_states(paint, &board, givens, snapshot->champion);
-    sv_board_draw_plain(paint, &board, givens, snapshot->champion);
+    if (snapshot->vitals.best == snapshot->perfect)
+        sv_board_fill(paint, (SvRect){board.x, board.y, board.side, board.side}, SV_ROLE_SETTLED,
+                      SV_BOARD_TINT * sin(G_PI * scene->motion));
+    draw_champion_digits(paint, scene, &board);
     draw_scores(paint, &board, snapshot->champion);
     if (scene->shows_swaps && was_bred(snapshot))
         draw_swaps(paint, &board, &snapshot->breeding, TRUE);

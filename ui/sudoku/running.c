@@ -137,6 +137,10 @@ void sv_bench_show(gpointer self, GBytes *snapshot) {
     sv_canvas_redraw(bench->canvas);
     if (!vitals)
         return;
+    if (sv_page_animates(bench->page) || vitals->best == bench->snapshot->perfect)
+        adw_animation_play(bench->motion);
+    else
+        adw_animation_skip(bench->motion);
     g_autofree char *sentence = sv_sudoku_tell_generation(bench->snapshot);
     sv_page_say(bench->page, "%s", sentence);
     set_figure(bench, 0, "generation", "%u", vitals->generation);

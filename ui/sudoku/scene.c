@@ -19,12 +19,13 @@ static void mark_equal_digits(SvPaint *paint, const SvSudokuScene *scene, const 
         if (digits[cell] == wanted)
             sv_board_fill(paint, sv_board_cell(board, cell), SV_ROLE_SELECTED, SV_BOARD_TINT);
         else if (!digits[cell] && scene->marks[cell] & sv_digit_bit(wanted))
-            sv_board_fill(paint, sv_board_mark(board, cell, wanted), SV_ROLE_SELECTED,
-                          SV_BOARD_TINT);
+            sv_board_fill(paint, sv_board_mark(paint, board, cell, scene->marks[cell], wanted),
+                          SV_ROLE_SELECTED, SV_BOARD_TINT);
     }
 }
 
-static void draw_hint(SvPaint *paint, const SvBoardPlace *board, const SvHint *hint) {
+static void draw_hint(SvPaint *paint, const SvBoardPlace *board, const SvHint *hint,
+                      const SvDigits *marks) {
     for (int i = 0; i < hint->house_count; i++)
         sv_board_outline(paint, sv_rect_grown(sv_board_house(board, hint->houses[i]), -3),
                          SV_ROLE_WAITING, 2);
@@ -34,7 +35,8 @@ static void draw_hint(SvPaint *paint, const SvBoardPlace *board, const SvHint *h
     }
     for (const SvRemoval *cut = hint->removals; cut < hint->removals + hint->removal_count; cut++) {
         for (SvDigits left = cut->digits; left; left &= left - 1) {
-            SvRect mark = sv_board_mark(board, cut->cell, sv_lowest_digit(left));
+            SvRect mark =
+                sv_board_mark(paint, board, cut->cell, marks[cut->cell], sv_lowest_digit(left));
             sv_board_fill(paint, mark, SV_ROLE_CONFLICT, SV_BOARD_TINT);
             sv_path_line(paint, mark.x, mark.y + mark.height, mark.x + mark.width, mark.y);
             sv_paint_stroke(paint, SV_ROLE_CONFLICT, 1.5);
@@ -49,10 +51,10 @@ static void draw_game(SvPaint *paint, const SvSudokuScene *scene, const SvBoardP
     mark_equal_digits(paint, scene, board, digits.cells);
     sv_board_draw_plain(paint, board, scene->game->givens.cells, digits.cells);
     if (scene->hint)
-        draw_hint(paint, board, scene->hint);
+        draw_hint(paint, board, scene->hint, scene->marks);
     for (int cell = 0; cell < board->shape->cell_count; cell++)
-        for (SvDigits left = digits.cells[cell] ? 0 : scene->marks[cell]; left; left &= left - 1)
-            sv_board_draw_mark(paint, board, cell, sv_lowest_digit(left));
+        if (!digits.cells[cell] && sv_paint_sees(paint, sv_board_cell(board, cell)))
+            sv_board_draw_marks(paint, board, cell, scene->marks[cell]);
 }
 
 void sv_scene_draw(SvPaint *paint, const SvSudokuScene *scene) {

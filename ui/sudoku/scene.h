@@ -16,6 +16,7 @@ typedef struct {
     gboolean is_genetic;
     const SvSudokuSnapshot *snapshot; // NULL before a run
     gboolean shows_swaps;             // on the large grid, where a fast run would only flicker
+    double motion; // from 0 to 1 while the swaps, or the pulse of a solution, play
 } SvSudokuScene;
 
 // The large grid.

@@ -4,11 +4,13 @@
 
 extern const SvWorkbench sv_sudoku_workbench;
 
+enum { FASTEST_PACE_WITH_SWAPS = 8, MOTION_MILLISECONDS = 250 };
+
 static const SvExample examples[] = {
-    {"Evolve AI Escargot", "ai-escargot.sdk", 20, "method=ga"},
+    {"Evolve AI Escargot", "ai-escargot.sdk", 20, "method=ga populations=64"},
     {"An Expert Puzzle, with Hints", "expert.sdk", 20},
     {"Sixty Puzzles", "sixty-puzzles.sdm", 20},
-    {"Breeding, Step by Step", "easy.sdk", 2, "method=ga populations=16"},
+    {"Breeding, Step by Step", "easy.sdk", 5, "method=ga populations=16"},
     {"The Paper’s Settings", "ai-escargot.sdk", 2000,
      "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"},
     {"Sixteen by Sixteen", "sixteen.sdk", 20},
@@ -60,7 +62,7 @@ static SvRect bounds(gpointer self) {
 }
 
 static void draw(SvPaint *paint, gpointer self) {
-    enum { FASTEST_PACE_WITH_SWAPS = 8 };
+
     const SvSudokuBench *bench = self;
     SvDigits marks[SV_SUDOKU_MOST_CELLS];
     sv_coach_marks(bench, marks);
@@ -73,7 +75,8 @@ static void draw(SvPaint *paint, gpointer self) {
                            is_genetic(bench),
                            bench->snapshot,
                            sv_page_result(bench->page) != SV_RESULT_RUNNING ||
-                               (pace > 0 && pace <= FASTEST_PACE_WITH_SWAPS)};
+                               (pace > 0 && pace <= FASTEST_PACE_WITH_SWAPS),
+                           paint->is_export ? 1 : adw_animation_get_value(bench->motion)};
     sv_scene_draw(paint, &scene);
 }
 
@@ -137,6 +140,10 @@ static void add_plots(SvSudokuBench *bench) {
     sv_page_add_plot(bench->page, bench->diversity_plot);
 }
 
+static void on_motion(double value, gpointer canvas) {
+    sv_canvas_redraw(canvas);
+}
+
 static gpointer open_bench(SvPage *page) {
     SvSudokuBench *bench = g_new0(SvSudokuBench, 1);
     bench->page = page;
@@ -145,6 +152,10 @@ static gpointer open_bench(SvPage *page) {
     bench->canvas = sv_canvas_new(&view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
     sv_page_add_view(page, "Grid", "view-grid-symbolic", GTK_WIDGET(bench->canvas));
+    g_signal_connect(bench->canvas, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
+    bench->motion = adw_timed_animation_new(
+        GTK_WIDGET(bench->canvas), 0, 1, MOTION_MILLISECONDS,
+        adw_callback_animation_target_new(on_motion, g_object_ref(bench->canvas), g_object_unref));
     add_plots(bench);
     sv_bench_build_panel(bench);
     sv_bench_build_collection(bench);
@@ -156,6 +167,7 @@ static void close_bench(gpointer self) {
     SvSudokuBench *bench = self;
     sv_coach_clear(&bench->coach);
     g_clear_pointer(&bench->generated, sv_sudoku_list_free);
+    g_object_unref(bench->motion);
     g_object_unref(bench->collection);
     g_array_unref(bench->history);
     g_free(bench->outcomes);
