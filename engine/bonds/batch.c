@@ -164,8 +164,11 @@ static gboolean run_round(Round *round) {
     const SvBondsOptions *options = sv_job_options(round->job);
     gsize count = round->records->len, threads = sv_job_threads(round->job);
     SvStream *gpu = count > 1 ? sv_job_gpu(round->job, 0) : NULL;
-    gboolean is_large =
-        sv_span_length(g_array_index(round->records, SvRecord, 0).text) > LARGE_RECORD_BYTES;
+    gboolean is_large = FALSE;
+    for (gsize i = 0; i < count; i++) {
+        const SvRecord *record = &g_array_index(round->records, SvRecord, i);
+        is_large |= record->element || sv_span_length(record->text) > LARGE_RECORD_BYTES;
+    }
     round->on_job_thread =
         count == 1 || (options->method == SV_BONDS_METHOD_TUTTE && (gpu || is_large));
     round->parcel_size = CLAMP(count / (4 * threads), 1, MOST_PARCEL_RECORDS);

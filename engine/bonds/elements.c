@@ -48,7 +48,7 @@ SvBondLengths sv_bond_lengths(guint one, guint other) {
     case SV_C << 8 | SV_N: return (SvBondLengths){1.46, 1.345, 1.28, 1.15};
     case SV_C << 8 | SV_O: return (SvBondLengths){1.42, 1.29, 1.21, 1.13};
     case SV_C << 8 | SV_S: return (SvBondLengths){1.81, 1.70, 1.63, 1.54};
-    case SV_N << 8 | SV_N: return (SvBondLengths){1.43, 1.32, 1.24, 1.10};
+    case SV_N << 8 | SV_N: return (SvBondLengths){1.43, 1.345, 1.24, 1.10};
     case SV_N << 8 | SV_O: return (SvBondLengths){1.42, 1.29, 1.21, 1.08};
     case SV_N << 8 | SV_P: return (SvBondLengths){1.68, 1.60, 1.56, 1.49};
     case SV_N << 8 | SV_S: return (SvBondLengths){1.66, 1.57, 1.53, 1.44};

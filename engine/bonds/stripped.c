@@ -119,12 +119,22 @@ static double nitrogen_evidence(const SvSkeleton *skeleton, guint32 atom) {
     return flat & SV_RING_WITH_DONOR ? 2.5 : flat ? 0.5 : -1;
 }
 
-// For the first double bond. In a drawing, a chain's end is the last to get one.
+static gboolean is_beside_nitrogen(const SvSkeleton *skeleton, guint32 atom) {
+    SV_FOR_LINKS (link, &skeleton->graph, atom)
+        if (skeleton->molecule->atoms[link->to].element == SV_N)
+            return TRUE;
+    return FALSE;
+}
+
+// For the first double bond. In a drawing, a chain's end is the last to get one, and a nitrogen
+// among carbons gets one only when they need it.
 static double evidence(const SvSkeleton *skeleton, guint32 atom) {
     guint element = skeleton->molecule->atoms[atom].element;
     gboolean is_terminal = sv_adjacency_degree(&skeleton->graph, atom) <= 1;
+    if (skeleton->molecule->is_flat && element == SV_N)
+        return is_beside_nitrogen(skeleton, atom) ? 1 : -0.3;
     if (skeleton->molecule->is_flat)
-        return element == SV_C ? (is_terminal ? 2 : 4) : is_terminal && element != SV_N ? 2.2 : 1;
+        return element == SV_C ? (is_terminal ? 2 : 4) : is_terminal ? 2.2 : 1;
     if (is_straight(skeleton, atom))
         return 8;
     switch (sv_elements[element].electrons) {
@@ -220,9 +230,10 @@ gint32 sv_stripped_bond_price(const SvSkeleton *skeleton, guint32 number) {
     double excess =
         sv_vector_length(along(skeleton, number, one)) - sv_bond_lengths(first, second).even;
     double price = LENGTH_WEIGHT * CLAMP(excess, -0.16, 0.25);
-    // Inside a flat ring lengths say little, and a double bond that leaves one costs it its sextet.
+    // Inside a flat ring only a long bond says much, and a double bond that leaves one costs it its
+    // sextet.
     if (skeleton->flat_sizes[one] & skeleton->flat_sizes[other])
-        price *= 0.5;
+        price -= 0.5 * MIN(price, 2);
     else if (skeleton->flat_sizes[one] | skeleton->flat_sizes[other])
         price += first == SV_O || second == SV_O ? 0.5 : 1;
     if (MAX(first, second) <= SV_O) {

@@ -114,9 +114,9 @@ static void sulfur_family(const Site *site, SvValences *valences) {
     if (site->used <= 1) {
         octet_family(site, valences, 3, 10, 3);
     } else if (site->used == 2) {
-        gboolean is_dioxide = sv_skeleton_count_terminal(site->skeleton, site->number, SV_O) == 2;
-        valences->pair_price = SV_PRICE(is_dioxide ? -1 : -10);
-        sv_valences_add_slot(valences, SV_NEVER, is_dioxide ? 6 : -3, 8);
+        guint oxygens = sv_skeleton_count_terminal(site->skeleton, site->number, SV_O);
+        valences->pair_price = SV_PRICE(oxygens == 2 ? -1 : oxygens ? -7 : -10);
+        sv_valences_add_slot(valences, SV_NEVER, oxygens == 2 ? 6 : oxygens ? -1 : -3, 8);
         sv_valences_add_slot(valences, SV_NEVER, SV_NEVER, 10);
     } else {
         hypervalent(valences, 6 - site->used, -1, site->used == 5 ? 4 : 16,

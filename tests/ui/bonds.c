@@ -49,7 +49,6 @@ static SvMolecule *read_back(const char *path) {
 
 static void test_naphthalene(void) {
     sv_ui_click("New Molecules");
-    sv_ui_screenshot("bonds-empty", FALSE);
     sv_ui_click("Draw Rings");
     sv_ui_click_at("Molecule", -60, 0, 1, 1);
     click_bond(4);
@@ -71,7 +70,6 @@ static void test_naphthalene(void) {
     g_assert_cmpint(__builtin_popcountll(after), ==, 5);
     g_assert_true(after >> single & 1);
     g_assert_cmpint(__builtin_popcountll(after & ~before), >=, 3);
-    sv_ui_screenshot("bonds-pinned", FALSE);
 
     sv_ui_click("Add H");
     SV_UI_WAIT(sv_mol_bench_outcome(bench()) && shown()->atom_count == 18);
@@ -122,7 +120,6 @@ static void test_c60(void) {
     SvVector before = place_of(0);
     sv_ui_drag("Molecule", -200, -190, -120, -170);
     g_assert_cmpfloat(sv_vector_length(sv_vector_subtract(place_of(0), before)), >, 1);
-    sv_ui_screenshot("bonds-c60", FALSE);
     const char *path = sv_test_path("c60.sdf");
     sv_ui_export("Molecule as SDF", NULL, path);
     g_autoptr(SvMolecule) molecule = read_back(path);
@@ -153,7 +150,22 @@ static void test_drug(void) {
     sv_ui_click("Imatinib");
     run_at_full_speed();
     g_assert_cmpuint(sv_mol_bench_outcome(bench())->rings->len, ==, 4);
-    sv_ui_screenshot("bonds-drug", TRUE);
+    sv_ui_screenshot("bonds-drug", FALSE);
+}
+
+// XYZ cannot hold a pin, so the draft is in another format.
+static void test_recovery(void) {
+    sv_ui_click("Imatinib");
+    run_at_full_speed();
+    click_atom(0);
+    sv_ui_keys("l");
+    sv_ui_keys("plus");
+    sv_ui_idle(2000);
+    sv_ui_restart();
+    SV_UI_WAIT(sv_ui_page());
+    g_assert_cmpuint(shown()->atoms[0].element, ==, SV_CL);
+    g_assert_true(shown()->atoms[0].flags & SV_ATOM_PINNED);
+    g_assert_cmpint(shown()->total_charge, ==, 0);
 }
 
 // Its own bonds are wrong, and its second record has no sound assignment.
@@ -173,7 +185,6 @@ static void test_records(void) {
     sv_ui_click("Run");
     wait_for(SV_RESULT_NO_SOLUTION);
     sv_assert_contains(sv_mol_bench_outcome(bench())->fault, "O1, N2");
-    sv_ui_screenshot("bonds-fault", FALSE);
 }
 
 static void test_builder(void) {
@@ -184,7 +195,6 @@ static void test_builder(void) {
     g_assert_cmpuint(shown()->atom_count, ==, 2160);
     run_at_full_speed();
     g_assert_cmpuint(shown()->bond_count, ==, 3240);
-    sv_ui_screenshot("bonds-cage", FALSE);
 }
 
 int main(int count, char **arguments) {
@@ -196,5 +206,6 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/bonds/drug", test_drug);
     sv_ui_add_test("/ui/bonds/records", test_records);
     sv_ui_add_test("/ui/bonds/builder", test_builder);
+    sv_ui_add_test("/ui/bonds/recovery", test_recovery);
     return g_test_run();
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     SvPage *page;
-    SvCanvas *canvas, *matrix, *plot;
+    SvCanvas *canvas, *matrix;
     SvTable *records;
     SvMolPanel panel;
     GtkWidget *element_choice, *ring_choice;

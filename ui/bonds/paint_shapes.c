@@ -1,6 +1,6 @@
 #include "ui/bonds/paint.h"
 
-static const double STICK = 0.085 * SV_ANGSTROM, GAP = 0.15 * SV_ANGSTROM;
+static const double STICK = 0.08 * SV_ANGSTROM, GAP = 0.17 * SV_ANGSTROM;
 
 typedef struct {
     SvPaint *paint;

@@ -2,7 +2,6 @@
 #include "engine/bonds/kekule.h"
 #include "engine/core/output.h"
 #include "ui/bonds/bench.h"
-#include "ui/plot.h"
 
 extern const SvWorkbench sv_bonds_workbench;
 
@@ -160,7 +159,6 @@ static void choose_record(gpointer data, gint64 row) {
     if (row < 0 || row == bench->record)
         return;
     sv_page_reset(bench->page);
-    sv_plot_clear(bench->plot);
     bench->record = row;
     bench->was_flat = sv_mol_bench_record(bench)->is_flat;
     face_record(bench);
@@ -177,11 +175,7 @@ static gpointer open_bench(SvPage *page) {
         g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, free_outcome);
     bench->selected = g_array_new(FALSE, FALSE, sizeof(guint32));
     bench->records = sv_table_new(&records, bench);
-    bench->plot = sv_plot_new("Progress of the Matching", "steps shown");
-    sv_plot_add_series(bench->plot, "atoms waiting", SV_ROLE_WAITING);
-    sv_plot_add_series(bench->plot, "double or triple", SV_ROLE_SETTLED);
     sv_page_add_view(page, "Canvas", "sv-ring-symbolic", sv_mol_view_new(bench));
-    sv_page_add_plot(page, bench->plot);
     sv_page_set_list(page, GTK_WIDGET(bench->records));
     sv_mol_panel_add(bench);
     face_record(bench);
@@ -235,7 +229,6 @@ static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer opt
         return NULL;
     }
     g_hash_table_remove(bench->outcomes, document_of(bench)->pdata[bench->record]);
-    sv_plot_clear(bench->plot);
 
     return sv_job_new(&sv_bonds_solver, sv_molecule_copy(sv_mol_bench_record(bench)),
                       (GDestroyNotify)sv_molecule_free, common, options);
@@ -247,7 +240,6 @@ static void show(gpointer self, GBytes *bytes) {
     bench->snapshot = snapshot && snapshot->atom_count ? snapshot : NULL;
     if (snapshot)
         sv_page_say(bench->page, "%s", snapshot->sentence);
-    sv_plot_set_cursor(bench->plot, bench->snapshot ? (double)snapshot->number : NAN);
     if (bench->snapshot) {
         const SvMolecule *record = sv_mol_bench_record(bench);
         bench->step = (SvMolecule){(SvAtom *)snapshot->atoms,
@@ -260,17 +252,6 @@ static void show(gpointer self, GBytes *bytes) {
         memcpy(bench->step.periodic, record->periodic, sizeof record->periodic);
     }
     sv_mol_bench_refresh(bench);
-}
-
-static void record_step(gpointer self, GBytes *bytes) {
-    SvMolBench *bench = self;
-    const SvBondsSnapshot *snapshot = g_bytes_get_data(bytes, NULL);
-    guint waiting = count_waiting(snapshot->atoms, snapshot->atom_count);
-    guint multiple = count_multiple_bonds(sv_bonds_snapshot_bonds(snapshot), snapshot->bond_count);
-    if (!waiting && !multiple)
-        return;
-    sv_plot_append(bench->plot, 0, snapshot->number, waiting);
-    sv_plot_append(bench->plot, 1, snapshot->number, multiple);
 }
 
 static void finish(gpointer self, SvJob *job) {
@@ -381,7 +362,6 @@ const SvWorkbench sv_bonds_workbench = {
     .option_changed = option_changed,
     .start = start,
     .show = show,
-    .record = record_step,
     .finish = finish,
     .exports = sv_mol_exports,
 };
