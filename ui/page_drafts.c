@@ -36,7 +36,12 @@ void sv_page_drop_draft(SvPage *page) {
 static gboolean make_folder(SvPage *page) {
     g_autofree char *drafts = drafts_folder();
     g_autofree char *folder = g_strdup_printf("%s/%s-XXXXXX", drafts, page->workbench->id);
-    g_autofree char *name = sv_page_format_name(page);
+    g_autofree char *own_name = sv_page_format_name(page);
+    // A format that has no source view may not hold what was edited.
+    const SvWorkbench *workbench = page->workbench;
+    gboolean is_writable = !workbench->source_language || workbench->source_language(own_name);
+    g_autofree char *name =
+        is_writable ? g_strdup(own_name) : sv_page_name_with(page, workbench->suffix);
     if (g_mkdir_with_parents(drafts, 0700) != 0 || !g_mkdtemp(folder))
         return FALSE;
     page->draft_lock = lock(folder);
