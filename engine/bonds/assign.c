@@ -149,7 +149,7 @@ static gboolean refuse_total_charge(SvMolecule *molecule, GError **error) {
 gboolean sv_assign(SvSkeleton *skeleton, const SvPerception *how, GError **error) {
     SvMolecule *molecule = skeleton->molecule;
     guint32 count = molecule->atom_count;
-    g_autofree guint8 *needs = g_new0(guint8, count), *marks = g_new(guint8, count);
+    g_autofree guint8 *needs = g_new0(guint8, count), *marks = g_new0(guint8, count);
     g_autofree guint8 *extra_orders = g_new0(guint8, molecule->bond_count + 1);
     g_autofree guint32 *places = g_new0(guint32, count), *system_atoms = g_new(guint32, count);
     g_autofree SvSystem *systems = g_new(SvSystem, count);

@@ -172,10 +172,12 @@ static void flip_to_root(Search *search, guint32 vertex, guint32 partner) {
 static void augment(Search *search, guint32 one, guint32 other) {
     if (search->shown)
         note_path(search, one, other);
-    show(search, SV_MATCH_PATH);
+    gboolean is_one_edge = search->mates[one] == SV_NOBODY && search->mates[other] == SV_NOBODY;
+    if (!is_one_edge)
+        show(search, SV_MATCH_PATH);
     flip_to_root(search, one, other);
     flip_to_root(search, other, one);
-    show(search, SV_MATCH_FLIPPED);
+    show(search, is_one_edge ? SV_MATCH_GREEDY : SV_MATCH_FLIPPED);
 }
 
 static void reach(Search *search, guint32 vertex, Side side, guint32 root, guint32 before) {
@@ -240,7 +242,8 @@ gboolean sv_match_by_blossoms(const SvAdjacency *graph, guint32 *mates,
     g_autofree guint32 *queue = g_new(guint32, graph->count);
     g_autoptr(GArray) shown = context->show ? g_array_new(FALSE, FALSE, sizeof(guint32)) : NULL;
     Search search = {graph, context, mates, .queue = queue, .shown = shown};
-    sweep_greedily(&search);
+    if (!context->skips_sweep)
+        sweep_greedily(&search);
 
     g_autofree guint32 *roots = g_new(guint32, graph->count);
     guint32 root_count = 0;

@@ -44,7 +44,7 @@ gboolean sv_systems_shift_charge(SvSystemSolver *solver, SvSystem *systems, guin
         return FALSE;
     SvVector centre = sv_molecule_centre(solver->skeleton->molecule);
     g_autofree gint8 *choices = g_new0(gint8, (gsize)width * count + 1);
-    g_autofree gint64 *best = g_new(gint64, width), *next = g_new(gint64, width);
+    g_autofree gint64 *best = g_new0(gint64, width), *next = g_new(gint64, width);
     for (int sum = 0; sum < width; sum++)
         best[sum] = sum == OVERSHOOT ? 0 : IMPOSSIBLE;
     for (guint32 i = 0; i < count && !solver->stopped; i++) {

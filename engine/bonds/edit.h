@@ -14,13 +14,13 @@ guint32 sv_edit_join(SvMolecule *molecule, guint32 one, guint32 other);
 // the roomier side of a bond.
 void sv_edit_add_ring(SvMolecule *molecule, guint size, SvVector centre, SvVector up,
                       SvVector normal);
-void sv_edit_fuse_ring(SvMolecule *molecule, guint size, guint32 bond, SvVector normal);
+void sv_edit_fuse_ring(SvMolecule *molecule, guint size, guint32 number, SvVector normal);
 
 void sv_edit_remove_bond(SvMolecule *molecule, guint32 bond);
 
 // SV_ORDER_UNDECIDED takes the pin away. The bonds around it become the solver's again.
-void sv_edit_pin_bond(SvMolecule *molecule, guint32 bond, SvOrder order);
-void sv_edit_pin_charge(SvMolecule *molecule, guint32 atom, gboolean is_pinned, int charge);
+void sv_edit_pin_bond(SvMolecule *molecule, guint32 number, SvOrder order);
+void sv_edit_pin_charge(SvMolecule *molecule, guint32 number, gboolean is_pinned, int charge);
 
 // After any edit: the hydrogens follow the new bonds.
 void sv_edit_finish(SvMolecule *molecule);

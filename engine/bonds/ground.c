@@ -1,6 +1,8 @@
 #include "engine/bonds/ground.h"
 
 #include "engine/bonds/watch.h"
+#include "engine/core/solver.h"
+#include "kernels/runtime/random.h"
 
 enum { FEWEST_ATOMS_TO_SWEEP = 64 };
 
@@ -23,10 +25,28 @@ static guint32 sweep(const SvAdjacency *graph, const guint8 *needs, guint32 *ord
     return count;
 }
 
-static SvGround make_ground(const SvSkeleton *skeleton, const guint8 *needs) {
+static guint32 shuffle(const SvAdjacency *graph, const guint8 *needs, guint64 seed,
+                       guint32 *order) {
+    guint32 count = 0;
+    for (guint32 atom = 0; atom < graph->count; atom++) {
+        if (!needs[atom])
+            continue;
+        guint32 place = sv_random_below(sv_random_at(seed, atom), count + 1);
+        order[count] = place < count ? order[place] : atom;
+        order[place] = atom;
+        count++;
+    }
+    return count;
+}
+
+static SvGround make_ground(const SvSkeleton *skeleton, const guint8 *needs,
+                            const SvPerception *how) {
+    guint64 seed = how->job ? sv_job_common(how->job)->seed : 1;
     const SvAdjacency *graph = &skeleton->graph;
     g_autofree guint32 *order = g_new(guint32, graph->count), *first = g_new(guint32, graph->count);
-    guint32 atom_count = sweep(graph, needs, order), count = 0;
+    guint32 atom_count = how->options->skip_sweep ? shuffle(graph, needs, seed, order)
+                                                  : sweep(graph, needs, order),
+            count = 0;
     gsize most_links = 0;
     for (guint32 i = 0; i < atom_count; i++) {
         first[order[i]] = count;
@@ -109,8 +129,9 @@ static gboolean match_by_tutte(const SvSkeleton *skeleton, SvGround *ground,
 gboolean sv_ground_match(const SvSkeleton *skeleton, guint8 *needs, guint8 *extra_orders,
                          const SvPerception *how, GError **error) {
     sv_perception_begin_phase(how, "match");
-    g_auto(SvGround) ground = make_ground(skeleton, needs);
-    SvMatchContext context = {how->job, how->on_job_thread};
+    g_auto(SvGround) ground = make_ground(skeleton, needs, how);
+    SvMatchContext context = {how->job, how->on_job_thread,
+                              .skips_sweep = how->options->skip_sweep};
     sv_watch_matching(how->watch, skeleton->molecule, &ground, &context);
     if (how->options->method == SV_BONDS_METHOD_TUTTE
             ? !match_by_tutte(skeleton, &ground, &context, error)

@@ -30,6 +30,7 @@ typedef struct {
     // May be NULL. FALSE stops the matching.
     gboolean (*show)(gpointer data, const SvMatchStep *step);
     gpointer data;
+    gboolean skips_sweep; // blossoms start from the matching as it is
 } SvMatchContext;
 
 // Rests while the job is paused. FALSE means stop.

@@ -10,7 +10,7 @@ typedef enum { SV_HYDROGENS_AUTO, SV_HYDROGENS_PRESENT, SV_HYDROGENS_ABSENT } Sv
 typedef struct {
     SvBondsMethod method;
     SvHydrogenMode hydrogens;
-    gboolean keep_bonds, coordinate_bonds, use_pdb_cell;
+    gboolean keep_bonds, skip_sweep, coordinate_bonds, use_pdb_cell;
 } SvBondsOptions;
 
 extern const SvOptionTable sv_bonds_option_table;

@@ -15,4 +15,4 @@ void sv_stereo_clear(SvStereo *stereo);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SvStereo, sv_stereo_clear)
 
 // The unit vector along a bond. In a drawing, a wedge lifts it out of the plane.
-SvVector sv_stereo_direction(const SvMolecule *molecule, guint32 bond, guint32 from);
+SvVector sv_stereo_direction(const SvMolecule *molecule, guint32 number, guint32 from);

@@ -8,8 +8,9 @@
 void sv_skeleton_find_rings(SvSkeleton *skeleton);
 
 // Reprices the valences that the atom would have if it had no hydrogens.
-void sv_stripped_valences(const SvSkeleton *skeleton, guint32 atom, int used, SvValences *valences);
-gint32 sv_stripped_bond_price(const SvSkeleton *skeleton, guint32 bond);
+void sv_stripped_valences(const SvSkeleton *skeleton, guint32 number, int used,
+                          SvValences *valences);
+gint32 sv_stripped_bond_price(const SvSkeleton *skeleton, guint32 number);
 
 // After the assignment: makes oxides beside cations, then takes protons from acids or gives them to
 // bases until the total charge is met. FALSE if it cannot be.

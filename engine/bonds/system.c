@@ -39,7 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gadget, gadget_clear)
 
 static guint32 add_edge(Gadget *g, guint32 one, guint32 other, gint32 cost) {
     if (g->edge_count == g->edge_capacity) {
-        g->edge_capacity = MAX(64, 2 * g->edge_capacity);
+        g->edge_capacity *= 2;
         g->edges = g_renew(SvPricedEdge, g->edges, g->edge_capacity);
         g->bond_of_edge = g_renew(guint32, g->bond_of_edge, g->edge_capacity);
     }
@@ -125,7 +125,10 @@ static void add_other_edges(Gadget *g) {
         add_edge(g, first_tokens[0] + token, first_tokens[1] + token, 0);
 }
 
-static void set_prices(Gadget *g, guint32 vertex_count) {
+static void start_graph(Gadget *g, guint32 vertex_count) {
+    g->edge_capacity = 2 * vertex_count + 1;
+    g->edges = g_new(SvPricedEdge, g->edge_capacity);
+    g->bond_of_edge = g_new(guint32, g->edge_capacity);
     g->prices = g_new(gint32, vertex_count);
     g->matched = g_new(guint32, vertex_count);
     for (guint32 vertex = 0; vertex < vertex_count; vertex++) {
@@ -232,7 +235,7 @@ gint64 sv_system_solve(SvSystemSolver *solver, SvSystem *system, int charge, gbo
     guint32 token_count = g.token_counts[0] + g.token_counts[1];
     if ((gsize)token_count * g.slot_count > MOST_TOKEN_EDGES)
         return system->price + SV_PRICE_NEVER;
-    set_prices(&g, g.slot_count + token_count);
+    start_graph(&g, g.slot_count + token_count);
     add_bond_edges(&g);
     add_other_edges(&g);
     SvPricedGraph graph = {g.slot_count + token_count, g.edge_count, g.prices, g.edges};

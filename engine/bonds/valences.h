@@ -33,13 +33,13 @@ typedef struct {
     guint8 *flat_sizes; // the same for flat rings; only when an atom is open
 } SvSkeleton;
 
-#define SV_RING_OF(size) (1u << ((size)-3))
+#define SV_RING_OF(size) (1u << (size) >> 3)
 // Among the flat sizes: a ring of five with an atom that has a lone pair to give, as in furan, and
 // a ring of six with an oxygen on it, as in pyridone.
 enum { SV_RING_WITH_DONOR = 1 << 6, SV_RING_WITH_OXYGEN = 1 << 7 };
 
 // Of an atom that is no metal. FALSE when it has no state at all.
-gboolean sv_valences_of(const SvSkeleton *skeleton, guint32 atom, SvValences *valences);
+gboolean sv_valences_of(const SvSkeleton *skeleton, guint32 number, SvValences *valences);
 void sv_valences_add_slot(SvValences *valences, double anion, double cation, double radical);
 
 // The way to give up a slot that costs least.
@@ -49,7 +49,7 @@ SvWay sv_valences_cheapest_way(const SvValences *valences, guint slot);
 guint sv_valences_need(const SvValences *valences);
 
 // What each extra order on a bond costs, by its length.
-gint32 sv_bond_price(const SvSkeleton *skeleton, guint32 bond);
+gint32 sv_bond_price(const SvSkeleton *skeleton, guint32 number);
 
 // The neighbours of that element with no other bond.
 guint sv_skeleton_count_terminal(const SvSkeleton *skeleton, guint32 atom, guint element);

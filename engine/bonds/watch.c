@@ -131,7 +131,7 @@ static void tell_match(SvBondsWatch *watch, SvBondsSnapshot *snapshot, const SvM
         break;
     case SV_MATCH_INVERTING:
         publish(watch, snapshot, "Inverting the Tutte matrix: %u of %u rows done",
-                step->tutte->panel->closed_count, step->tutte->count);
+                step->tutte ? step->tutte->panel->closed_count : 0, snapshot->matrix_size);
         break;
     default:
         publish(watch, snapshot, "Fixed %s=%s, whose entry is not zero, and updated the inverse",

@@ -95,7 +95,7 @@ static gboolean is_before(const Event *a, const Event *b) {
 
 static void schedule(Matcher *m, gint64 delay, EventKind kind, guint32 subject) {
     if (m->event_count == m->event_capacity) {
-        m->event_capacity = MAX(64, 2 * m->event_capacity);
+        m->event_capacity *= 2;
         m->events = g_renew(Event, m->events, m->event_capacity);
     }
     Event event = {m->now + delay, m->serial++, kind, subject};
@@ -384,7 +384,7 @@ static void start(Matcher *m, const guint32 *hints) {
 
 gboolean sv_match_cheapest(const SvPricedGraph *graph, guint32 *matched,
                            const SvMatchContext *context) {
-    enum { FEWEST_VERTICES_TO_CHECK_IN = 256 };
+    enum { FEWEST_VERTICES_TO_CHECK_IN = 256, FIRST_EVENTS = 60 };
     guint32 count = graph->vertex_count, most_nodes = count + count / 2 + 1;
     g_auto(SvAdjacency) adjacency =
         sv_adjacency_make(count, graph->edges, graph->edge_count, sizeof(SvPricedEdge));
@@ -393,6 +393,8 @@ gboolean sv_match_cheapest(const SvPricedGraph *graph, guint32 *matched,
     g_autofree guint32 *touched = g_new(guint32, most_nodes);
     g_autofree guint8 *is_touched = g_new0(guint8, most_nodes);
     Matcher m = {graph, adjacency, vertices, nodes, SV_NOBODY, count, touched, 0, is_touched};
+    m.event_capacity = FIRST_EVENTS;
+    m.events = g_new0(Event, FIRST_EVENTS);
     start(&m, matched);
     gboolean goes_on = TRUE;
     for (guint32 vertex = 0; vertex < count && goes_on; vertex++) {

@@ -141,9 +141,23 @@ static void test_nanotube(void) {
     sv_ui_idle(300);
     sv_assert_contains(sv_ui_text("Sentence"), "updated the inverse");
     g_assert_cmpuint(bench()->snapshot->matrix_size, ==, 192);
-    sv_ui_screenshot("bonds-nanotube", TRUE);
+    sv_ui_screenshot("bonds-nanotube", FALSE);
     run_at_full_speed();
     g_assert_true(shown()->knows_resonance);
+}
+
+static void test_augmenting_path(void) {
+    sv_ui_click("Buckminsterfullerene");
+    sv_page_set_pace(sv_ui_page(), 100);
+    sv_ui_click("Run");
+    wait_for(SV_RESULT_SOLVED);
+    while (!strstr(sv_ui_text("Sentence"), "augmenting path") && sv_page_can_go_back(sv_ui_page()))
+        sv_page_go_back(sv_ui_page());
+    guint in_hand = 0;
+    for (guint32 i = 0; i < shown()->bond_count; i++)
+        in_hand += (shown()->bonds[i].flags & SV_BOND_IN_HAND) != 0;
+    g_autofree char *sentence = g_strdup_printf("augmenting path of %u bonds", in_hand);
+    sv_assert_contains(sv_ui_text("Sentence"), sentence);
 }
 
 static void test_drug(void) {
@@ -203,6 +217,7 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/bonds/drawing-by-hand", test_drawing_by_hand);
     sv_ui_add_test("/ui/bonds/c60", test_c60);
     sv_ui_add_test("/ui/bonds/nanotube", test_nanotube);
+    sv_ui_add_test("/ui/bonds/augmenting-path", test_augmenting_path);
     sv_ui_add_test("/ui/bonds/drug", test_drug);
     sv_ui_add_test("/ui/bonds/records", test_records);
     sv_ui_add_test("/ui/bonds/builder", test_builder);

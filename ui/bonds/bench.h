@@ -75,8 +75,8 @@ void sv_mol_add_hydrogens(SvMolBench *bench);
 void sv_mol_tidy(SvMolBench *bench);
 
 // input.c
-void sv_mol_on_pointer(gpointer bench, const SvPointer *pointer);
-gboolean sv_mol_on_key(gpointer bench, guint key, GdkModifierType modifiers);
+void sv_mol_on_pointer(gpointer data, const SvPointer *pointer);
+gboolean sv_mol_on_key(gpointer data, guint key, GdkModifierType modifiers);
 GtkWidget *sv_mol_tool_options_new(SvMolBench *bench);
 
 // view.c

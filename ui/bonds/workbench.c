@@ -290,8 +290,8 @@ static gpointer make_c60(void) {
     return sv_mol_document_of(build("fullerene:1,1"));
 }
 
-static gpointer make_c380(void) {
-    return sv_mol_document_of(build("fullerene:3,2"));
+static gpointer make_c140(void) {
+    return sv_mol_document_of(build("fullerene:2,1"));
 }
 
 static gpointer make_triangulene(void) {
@@ -321,9 +321,9 @@ static void draw_card(SvPaint *paint) {
 static const SvExample examples[] = {
     {"Nanotube by Rabin–Vazirani", "nanotube.sdf", 6, "method=tutte", make_tube},
     {"Imatinib", "imatinib.xyz", 2},
-    {"Buckminsterfullerene", "c60.sdf", 3, NULL, make_c60},
+    {"Buckminsterfullerene", "c60.sdf", 3, "skip-sweep=yes", make_c60},
     {"Six Medicines", "medicines.xyz", 2},
-    {"Augmenting Paths on C380", "c380.sdf", 12, NULL, make_c380},
+    {"Augmenting Paths on C140", "c140.sdf", 5, "skip-sweep=yes", make_c140},
     {"A Flake with No Perfect Matching", "triangulene.sdf", 2, "method=tutte", make_triangulene},
     {"A Cage of 10,140 Atoms", "c10140.sdf", 300, NULL, make_large_cage},
     {NULL},

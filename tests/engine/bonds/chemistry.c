@@ -127,7 +127,7 @@ static void test_pins(void) {
     molecule->atoms[1].charge = -1;
     g_autofree char *opened = smiles_of(molecule);
     g_assert_null(strchr(opened, '1'));
-    g_assert_cmpint(molecule->atoms[1].charge, ==, -1);
+    g_assert_true(molecule->atoms[1].charge == -1);
 }
 
 static void test_faults(void) {

@@ -68,6 +68,9 @@ static void compare_on_graph(SvJob *job, GRand *random, guint32 count, double de
     SvPricedGraph priced = {count, edges->len, ones, (SvPricedEdge *)edges->data};
     g_assert_true(sv_match_by_blossoms(&graph, mates, &context));
     guint singles = count_singles(&graph, mates);
+    memset(mates, 0xff, count * sizeof *mates);
+    g_assert_true(sv_match_by_blossoms(&graph, mates, &(SvMatchContext){.skips_sweep = TRUE}));
+    g_assert_cmpuint(count_singles(&graph, mates), ==, singles);
     g_assert_true(
         sv_match_by_tutte(&graph, mates, &(SvMatchClasses){missable, usable}, &context, NULL));
     g_assert_cmpuint(count_singles(&graph, mates), ==, singles);
