@@ -41,6 +41,12 @@ static inline SvDigits sv_digit_bit(int digit) {
 static inline int sv_lowest_digit(SvDigits digits) {
     return __builtin_ctz(digits) + 1;
 }
+// Without an instruction for it, the compiler's own is a library call.
+static inline int sv_count_digits(SvDigits digits) {
+    digits -= digits >> 1 & 0x55555555;
+    digits = (digits & 0x33333333) + (digits >> 2 & 0x33333333);
+    return (int)(((digits + (digits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
+}
 static inline gboolean sv_is_one_digit(SvDigits digits) {
     return digits && !(digits & (digits - 1));
 }

@@ -24,7 +24,7 @@ extern const SvSudokuReporter sv_sudoku_answer_reporter;
 const guint8 *sv_sudoku_next_answer(GBytes *result, gsize *offset, SvSudokuAnswer *answer);
 
 typedef struct {
-    guint8 status, rating; // the status is SV_SUDOKU_AS_GIVEN until a run says more
+    guint8 status, rating, is_rated; // all zeros until a run says more
 } SvSudokuOutcome;
 
 // What is known of the givens on show, from a quick job of its own.

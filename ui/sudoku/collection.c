@@ -12,6 +12,8 @@ static const char *result_of(const SvSudokuBench *bench, guint index) {
     case SV_SUDOKU_SOLVED: return "Solved";
     case SV_SUDOKU_MULTIPLE: return "Several";
     case SV_SUDOKU_UNIQUE:
+        if (!bench->outcomes[index].is_rated)
+            return "Unique";
         return sv_sudoku_levels[sv_technique_level(bench->outcomes[index].rating)].label;
     default: return "";
     }

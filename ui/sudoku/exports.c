@@ -50,8 +50,7 @@ static gboolean write_answers(const Answers *answers, SvSudokuLayout layout, FIL
                                                             : NULL,
                                  entry->shape ? status : SV_SUDOKU_UNREADABLE,
                                  .rating = outcome.rating};
-        SvSudokuStyle style = {layout,
-                               {.rate = layout == SV_LAYOUT_CSV && status == SV_SUDOKU_UNIQUE}};
+        SvSudokuStyle style = {layout, {.rate = layout == SV_LAYOUT_CSV && outcome.is_rated}};
         sv_sudoku_write_record(g_string_truncate(text, 0), &record, &style);
         fputs(text->str, file);
     }

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-enum { MOST_GENERATED = 1000000 };
+// Rating takes forty times as long as solving.
+enum { MOST_RATED = 20000, MOST_GENERATED = 1000000 };
 
 static void write_answer(GString *out, const SvSudokuRecord *record, gconstpointer unused) {
     const SvSudokuShape *shape = record->entry->shape;
@@ -102,7 +103,8 @@ SvJob *sv_bench_start(gpointer self, const SvJobOptions *common, gconstpointer o
     SvSudokuOptions *run = &bench->run_options;
     *run = *(const SvSudokuOptions *)options;
     run->method = is_all ? SV_SUDOKU_EXACT : run->method;
-    run->rate = run->method == SV_SUDOKU_EXACT;
+    run->rate = run->method == SV_SUDOKU_EXACT &&
+                (!is_all || sv_sudoku_document_count(document) <= MOST_RATED);
     if (!is_all && !check_puzzle(bench, error))
         return NULL;
     if (!bench->outcomes || is_all) {
@@ -174,7 +176,8 @@ void sv_bench_take_result(gpointer self, GBytes *result) {
                    answer->shape->cell_count);
         } else if (answer->shape) {
             const SvSudokuEntry *entry = sv_sudoku_document_entry(sv_bench_document(bench), index);
-            bench->outcomes[index] = (SvSudokuOutcome){answer->status, answer->rating};
+            bench->outcomes[index] =
+                (SvSudokuOutcome){answer->status, answer->rating, bench->run_options.rate};
             memcpy(bench->solutions + entry->offset, cells, answer->shape->cell_count);
         }
     }

@@ -87,21 +87,30 @@ static const SvView view = {"Grid",
                             .key = sv_bench_on_key,
                             .most_fit_scale = 2};
 
+static SvSudokuGrid grid_of(const char *text) {
+    SvSudokuGrid grid = {sv_sudoku_shape(9)};
+    for (int cell = 0; text[cell]; cell++)
+        grid.cells[cell] = text[cell] - '0';
+    return grid;
+}
+
+// AI Escargot, partly evolved and solved.
 static void draw_card(SvPaint *paint) {
-    // The top band of AI Escargot, with a slip in it.
-    static const char givens_text[] = "100007090030020008009600500",
-                      digits_text[] = "162857493534129678789634521";
-    SvSudokuGrid givens = {sv_sudoku_shape(9)}, digits = givens;
-    for (int cell = 0; givens_text[cell]; cell++) {
-        givens.cells[cell] = givens_text[cell] - '0';
-        digits.cells[cell] = digits_text[cell] - '0';
+    const double SIDE = 108, GAP = 24;
+    const SvSudokuGrid givens = grid_of(
+        "100007090030020008009600500005300900010080002600004000300000010040000007007000300");
+    const SvSudokuGrid stages[] = {
+        grid_of(
+            "182457694736923178459618523875372946914586732632194851368275419541839267297641385"),
+        grid_of(
+            "162857493534129678789643521475312986913586742628794135356478219241935867897261354")};
+    for (int i = 0; i < 2; i++) {
+        SvBoardPlace board = {givens.shape,
+                              (paint->visible.width - GAP) / 2 - SIDE + i * (SIDE + GAP),
+                              (paint->visible.height - SIDE) / 2, SIDE};
+        sv_board_draw_states(paint, &board, givens.cells, stages[i].cells);
+        sv_board_draw_plain(paint, &board, givens.cells, stages[i].cells);
     }
-    digits.cells[27 + 4] = digits.cells[22];
-    double side = MIN(paint->visible.width - 24, 290);
-    SvBoardPlace board = {givens.shape, (paint->visible.width - side) / 2, 14, side};
-    sv_board_draw_states(paint, &board, givens.cells, digits.cells);
-    sv_board_draw_plain(paint, &board, givens.cells, digits.cells);
-    sv_board_draw_swap(paint, &board, 22, 23);
 }
 
 static void follow_method(SvSudokuBench *bench) {
