@@ -104,7 +104,9 @@ static void test_follow_and_change(void) {
     g_assert_cmpuint(bench()->snapshot->individuals, ==, 150);
 }
 
-// The frames of screenshots/sudoku.gif: single breedings, and then the run to its end.
+// The frames of screenshots/sudoku.gif: single breedings, and then the run to its end. Join them by
+//   convert -delay 22 -loop 0 sudoku-frame-*.png '(' +clone -set delay 250 ')' +dither +remap gif:- |
+//       gifsicle -O3 >sudoku.gif
 static void test_film(void) {
     if (!g_getenv("SOLVARIUM_SCREENSHOTS")) {
         g_test_skip("it only makes pictures");
