@@ -153,8 +153,10 @@ void sv_page_save(SvPage *page, gboolean asks, SvSaved *done) {
         return;
     }
     gboolean would_lose = page->path && !page->may_overwrite;
-    g_autofree char *ending =
-        g_strconcat(would_lose ? "-edited" : "", page->workbench->suffix, NULL);
+    const SvWorkbench *workbench = page->workbench;
+    const char *suffix =
+        workbench->suffix_of ? workbench->suffix_of(sv_page_document(page)) : workbench->suffix;
+    g_autofree char *ending = g_strconcat(would_lose ? "-edited" : "", suffix, NULL);
     g_autofree char *name =
         page->path && !would_lose ? g_strdup(page->name) : sv_page_name_with(page, ending);
     sv_choose_file(GTK_WIDGET(page),

@@ -42,6 +42,8 @@ typedef struct {
     gpointer (*create)(void);
     GDestroyNotify free_document;
     const char *suffix; // of a new file, with its dot
+    const char *(*suffix_of)(
+        gconstpointer document); // optional, where that depends on the document
     // Optional, for a format that refers to other files: the bytes to read in place of the file's.
     GBytes *(*gather)(const char *path, GBytes *bytes, GError **error);
     // Save only replaces a file that writing gives back byte for byte, or that this vouches for.

@@ -84,6 +84,18 @@ void sv_enps_step_take(SvEnpsStep *step, SvEnpsInstances *instance) {
     step->phase = SV_ENPS_PHASE_ADD;
 }
 
+SvEnpsStep *sv_enps_first_step(const SvEnpsModel *model) {
+    g_autoptr(SvEnpsCode) code = sv_enps_compile(model, (SvEnpsRules){0}, NULL, NULL);
+    g_autofree double *values = sv_enps_model_initial_values(model);
+    SvEnpsInstances instance;
+    sv_enps_instances_init(&instance, sv_enps_space_new(NULL, 1), code, 1, 0);
+    sv_enps_instances_start(&instance, 0, 1, values, 0);
+    SvEnpsStep *step = sv_enps_step_begin(&instance);
+    sv_enps_step_take(step, &instance);
+    sv_enps_space_free(instance.space);
+    return step;
+}
+
 SvEnpsRow *sv_enps_rows_add(SvEnpsRows *rows, guint64 step, guint64 instance, SvEnpsHalt halt) {
     if (rows->bytes && rows->bytes->len >= RESULT_BYTES)
         sv_enps_rows_flush(rows);

@@ -1,10 +1,9 @@
 // What the solvers show a client that watches.
 #pragma once
 
+#include "engine/enps/model.h"
 #include "kernels/enps/code.h"
 #include "kernels/enps/robot.h"
-
-#include <glib.h>
 
 // The phases of the paper. The kernels take them in two passes, whose results hold all five.
 typedef enum {
@@ -38,6 +37,9 @@ static inline gboolean sv_enps_step_fired(const SvEnpsStep *step, guint32 progra
     double product = sv_enps_step_product(step, program);
     return product != 0 || !signbit(product);
 }
+
+// For a small picture: a model's first step under the default rules, taken here and now.
+SvEnpsStep *sv_enps_first_step(const SvEnpsModel *model);
 
 // A sweep's snapshot.
 typedef struct {

@@ -71,7 +71,6 @@ static void run_to_end(gint64 steps) {
 static void test_build_step_and_save(void) {
     sv_ui_click("New Membranes");
     sv_ui_find(DIAGRAM);
-    sv_ui_screenshot("membranes-empty", FALSE);
     sv_ui_click("Add Membrane");
     click_part(SV_ENPS_PART_MEMBRANE, 0, 1);
     sv_ui_keys("Return");
@@ -136,7 +135,6 @@ static void test_nesting_keeps_comments(void) {
     g_assert_cmpuint(model()->membranes[1].parent, ==, 0);
     sv_ui_keys("ctrl+u");
     sv_ui_click("Source Text");
-    sv_ui_screenshot("membranes-source", FALSE);
     sv_ui_keys("ctrl+End");
     sv_ui_type("oops");
     SV_UI_WAIT(sv_ui_sees("Source Message"));
@@ -155,7 +153,7 @@ static void test_change_in_mid_run(void) {
     }
     sv_page_set_option(sv_ui_page(), "phases", TRUE);
     step_to(15, SV_ENPS_PHASE_SHARE);
-    sv_ui_screenshot("membranes", TRUE);
+    sv_ui_screenshot("enps-editor", TRUE);
     click_part(SV_ENPS_PART_DECLARATION, declaration_of("wanted"), 2);
     define("0");
     sv_page_set_pace(sv_ui_page(), 0);
@@ -180,13 +178,11 @@ static void test_fault_is_shown(void) {
     sv_ui_click("Run");
     SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FAILED);
     sv_assert_contains(sv_ui_text("Result Detail"), "1, program 1 of membrane m: division by zero");
-    sv_ui_screenshot("membranes-fault", FALSE);
 }
 
 static void test_sweep(void) {
     open_example("mandelbrot.pep");
     run_to_end(40);
-    sv_ui_screenshot("membranes-sweep", FALSE);
     g_assert_cmpuint(sv_enps_history_length(bench()->history), ==, 650 * 500);
     enter("Up", "b=0,1");
     enter("Across", "a=-1,1");
@@ -202,7 +198,6 @@ static void test_sweep(void) {
 static void test_avoider(void) {
     open_example("avoid41.pep");
     step_to(2, SV_ENPS_PHASE_SHARE);
-    sv_ui_screenshot("membranes-41", FALSE);
     sv_ui_click("Drive a Robot with This Model");
     sv_ui_find(FLOOR);
     sv_ui_click("Add Post");
@@ -226,7 +221,7 @@ static void test_avoider(void) {
     sv_page_set_pace(sv_ui_page(), 500);
     sv_ui_click("Run");
     SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
-    sv_ui_screenshot("membranes-avoider", FALSE);
+    sv_ui_screenshot("enps-avoider", FALSE);
 
     // The first robot was heading for the post. It must have kept clear and kept going.
     SvEnpsObstacle post =
@@ -258,7 +253,8 @@ static void test_scene_takes_in_its_controllers(void) {
     sv_assert_contains(bench()->document->text, "# Full ahead");
     sv_ui_click("Step");
     SV_UI_WAIT(sv_enps_shown_arena(bench()) && sv_enps_shown_arena(bench())->ticks == 1);
-    sv_ui_click_at(FLOOR, 0.1, -0.5, 1, 2);
+    sv_ui_click_at(FLOOR, 0.1, -0.5, 1, 1);
+    sv_ui_keys("Return");
     sv_ui_find(DIAGRAM);
     click_part(SV_ENPS_PART_DECLARATION, 0, 2);
     define("5");
@@ -278,12 +274,65 @@ static void test_swarms(void) {
     sv_page_set_pace(sv_ui_page(), g_getenv("SOLVARIUM_SCREENSHOTS") ? 200 : 0);
     sv_ui_click("Run");
     SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
-    sv_ui_screenshot("swarm", TRUE);
+    sv_ui_screenshot("enps-swarm", TRUE);
     open_example("crowd.arena");
     run_to_end(5);
     g_assert_cmpuint(sv_enps_shown_arena(bench())->robot_count, ==, 100000);
-    sv_ui_screenshot("membranes-crowd", FALSE);
     sv_ui_export(FLOOR, "SVG", sv_test_path("crowd.svg"));
+}
+
+static void test_inputs_menu_and_exports(void) {
+    open_example("tanks.pep");
+    sv_ui_click("Inputs");
+    sv_ui_choose_file(sv_test_write("rain.csv", "step,high\n1,400\n", -1));
+    SV_UI_WAIT(bench()->settings.inputs);
+    enter("Stop When", "pond > 10");
+    SvRect box = box_of(SV_ENPS_PART_DECLARATION, declaration_of("high"));
+    sv_ui_click_at(DIAGRAM, box.x + 30, box.y + 14, 3, 1);
+    sv_ui_click("Plot, or Stop Plotting");
+    SV_UI_WAIT(bench()->plotted->len == 2);
+    sv_assert_contains(bench()->document->text, "#@ plot pond, middle\n");
+    run_to_end(100);
+    sv_assert_contains(sv_ui_text("Result Detail"), "met after 2 steps");
+    g_assert_cmpfloat(shown("pond"), ==, 400.0 / 4 / 5);
+    sv_ui_click("History");
+    const char *path = sv_test_path("tanks.xml");
+    sv_ui_export("Model as XML", NULL, path);
+    sv_ui_open(path);
+    g_assert_cmpuint(model()->program_count, ==, 3);
+}
+
+static void test_arena_tools(void) {
+    open_example("seek.arena");
+    sv_ui_click("Scatter Robots");
+    sv_ui_drag(FLOOR, 1.2, -0.75, 1.55, -0.95);
+    g_assert_cmpuint(bench()->document->scene->robot_count, ==, 5);
+    sv_ui_click("Set Target");
+    sv_ui_click_at(FLOOR, 1.4, -0.15, 1, 1);
+    sv_ui_click("Select");
+    sv_ui_drag(FLOOR, 0.5, -0.3, 0.12, -0.2);
+    sv_assert_contains(sv_ui_text("Sentence"), "overlaps");
+    sv_ui_keys("Delete n Up");
+    g_assert_cmpuint(bench()->document->scene->obstacles->len, ==, 3);
+    sv_assert_contains(bench()->document->text, "robot = (0.12, 0.21, 0);");
+    sv_page_set_option(sv_ui_page(), "steps", 900);
+    sv_page_set_pace(sv_ui_page(), 500);
+    sv_ui_click("Run");
+    SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
+    SvEnpsVector at = sv_enps_shown_arena(bench())->poses[0].at;
+    g_assert_cmpfloat(hypot(at.x - 1.4, at.y - 0.15), <, 0.25);
+}
+
+static void test_examples(void) {
+    const SvWorkbench *workbench = sv_workbench_find("enps");
+
+    for (guint i = 0; workbench->examples[i].title; i++) {
+        gtk_widget_activate_action(GTK_WIDGET(sv_ui_window()), "win.example", "(su)", "enps", i);
+        SV_UI_WAIT(sv_ui_page() &&
+                   g_str_equal(sv_page_name(sv_ui_page()), workbench->examples[i].file));
+        run_to_end(3);
+        g_assert_cmpuint(sv_enps_history_length(bench()->history), >, 3);
+    }
 }
 
 int main(int count, char **arguments) {
@@ -296,5 +345,8 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/enps/avoider", test_avoider);
     sv_ui_add_test("/ui/enps/scene-takes-in-its-controllers", test_scene_takes_in_its_controllers);
     sv_ui_add_test("/ui/enps/swarms", test_swarms);
+    sv_ui_add_test("/ui/enps/inputs-menu-and-exports", test_inputs_menu_and_exports);
+    sv_ui_add_test("/ui/enps/arena-tools", test_arena_tools);
+    sv_ui_add_test("/ui/enps/examples", test_examples);
     return g_test_run();
 }

@@ -1,13 +1,12 @@
 // The canvas on which an arena is drawn and its robots watched, with the chosen robot's membranes
-// in a corner.
+// in the drawer.
 #include "ui/enps/bench.h"
 
 typedef enum { TOOL_SELECT, TOOL_ROBOT, TOOL_SCATTER, TOOL_WALL, TOOL_POST, TOOL_TARGET } Tool;
 enum {
     MOST_SHAPES_DRAWN_AT_ONCE = 40,
     GRAB_PIXELS = 8,
-    INSET_WIDTH = 280,
-    INSET_HEIGHT = 200,
+
     MOST_INSET_PROGRAMS = 200
 };
 static const float WALL_RADIUS = 0.01f, POST_RADIUS = 0.05f, NUDGE = 0.01f;
@@ -176,13 +175,19 @@ static void select_thing(SvEnpsBench *self, SvEnpsThing thing) {
     sv_enps_update_arena_view(self);
 }
 
+static void show_selected_robot(SvEnpsBench *self) {
+    if (self->arena.selected.kind != SV_ENPS_THING_ROBOT)
+        return;
+    sv_page_show_drawer(self->page, "Robot");
+    sv_page_open_drawer(self->page, TRUE);
+}
+
 static void use_tool(SvEnpsBench *self, const SvPointer *pointer, Tool tool) {
     SvEnpsVector from = start_of(pointer), to = sv_enps_along(from, travel_of(pointer), 1);
     if (tool == TOOL_SELECT && pointer->has_dragged)
         sv_enps_move_thing(self, self->arena.selected, travel_of(pointer));
-    else if (tool == TOOL_SELECT && pointer->clicks == 2 &&
-             self->arena.selected.kind == SV_ENPS_THING_ROBOT)
-        sv_page_show_view(self->page, "Membranes");
+    else if (tool == TOOL_SELECT)
+        show_selected_robot(self);
     else if (tool == TOOL_POST || (tool == TOOL_WALL && pointer->has_dragged))
         sv_enps_add_obstacle(self, drawn_obstacle(pointer, tool));
     else if (!self->document->scene->groups->len)
@@ -240,20 +245,16 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
 static void draw_inset(SvPaint *paint, gpointer data) {
     SvEnpsBench *self = data;
     SvEnpsMembranePicture picture = sv_enps_membrane_picture(self);
-    const double top = 28, margin = 8;
-    g_autofree char *title = g_strdup_printf("Robot %u", self->arena.selected.index);
-    sv_paint_text(paint, margin + 2, top / 2, 12, SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD, title);
-    sv_paint_text(paint, paint->visible.width - margin, top / 2, 11, SV_ROLE_SECONDARY,
-                  SV_TEXT_RIGHT, "Click to open its membranes");
-    if (!picture.diagram || picture.diagram->model->program_count > MOST_INSET_PROGRAMS)
-        return;
-    SvRect box = sv_enps_diagram_box(picture.diagram, (SvEnpsPart){0}), room = paint->visible;
-    paint->scale =
-        MIN((room.width - 2 * margin) / box.width, (room.height - top - margin) / box.height);
-    paint->visible = box;
-    cairo_translate(paint->cr, (room.width - box.width * paint->scale) / 2, top);
-    cairo_scale(paint->cr, paint->scale, paint->scale);
-    sv_enps_draw_membranes(paint, &picture);
+    const SvEnpsOptions *options = sv_page_options(self->page);
+    const double caption_width = 110;
+    SvRect room = paint->visible;
+    g_autofree char *title = g_strdup_printf("Robot %u", (guint)options->inspected);
+    sv_paint_text(paint, 12, 14, 12, SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD, title);
+    sv_paint_text(paint, 12, 32, 11, SV_ROLE_SECONDARY, SV_TEXT_LEFT, "Click to enlarge");
+    if (picture.diagram && picture.diagram->model->program_count <= MOST_INSET_PROGRAMS)
+        sv_enps_draw_membranes_within(
+            paint, &picture,
+            (SvRect){caption_width, 3, room.width - caption_width - 6, room.height - 6});
 }
 
 static void on_inset_pointer(gpointer data, const SvPointer *pointer) {
@@ -273,8 +274,7 @@ void sv_enps_update_arena_view(SvEnpsBench *self) {
     *entry++ = (SvLegendEntry){"Bumps", SV_ROLE_CONFLICT, SV_MARK_CROSS};
     *entry = (SvLegendEntry){NULL};
     sv_canvas_set_legend(self->arena.canvas, self->arena.legend);
-    gtk_widget_set_visible(GTK_WIDGET(self->arena.inset),
-                           self->arena.selected.kind == SV_ENPS_THING_ROBOT);
+    gtk_widget_set_visible(GTK_WIDGET(self->arena.inset), scene != NULL);
     sv_canvas_redraw(self->arena.inset);
     sv_canvas_refit(self->arena.canvas);
     sv_canvas_invalidate(self->arena.canvas);
@@ -288,10 +288,6 @@ void sv_enps_add_arena_view(SvEnpsBench *self) {
     self->arena.canvas = sv_canvas_new(&view, self);
     self->arena.inset = sv_canvas_new(&inset_view, self);
     self->arena.trails = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_object_set(self->arena.inset, "width-request", INSET_WIDTH, "height-request", INSET_HEIGHT,
-                 "overflow", GTK_OVERFLOW_HIDDEN, NULL);
     sv_canvas_set_tools(self->arena.canvas, tools);
-    sv_canvas_add_overlay(self->arena.canvas, GTK_WIDGET(self->arena.inset), GTK_ALIGN_END,
-                          GTK_ALIGN_START);
     sv_page_add_view(self->page, "Arena", "sv-robot-symbolic", GTK_WIDGET(self->arena.canvas));
 }

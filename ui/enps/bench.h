@@ -40,7 +40,8 @@ typedef struct {
     SvEnpsDocument *document;
     guint group; // of a scene: whose controller and wiring are shown
     GBytes *snapshot;
-    GAsyncQueue *changes; // to the job
+    GAsyncQueue *changes;   // to the job
+    gboolean was_held_back; // by a pace or a pause, in this run
 
     struct {
         SvCanvas *canvas;
@@ -76,6 +77,7 @@ typedef struct {
     SvEnpsHistory *history;
     SvTable *table;
     SvCanvas *plot;
+    char plot_unit[8];
     GArray *plotted; // variables
 } SvEnpsBench;
 

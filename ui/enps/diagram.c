@@ -6,7 +6,7 @@ enum {
     VARIABLE_HEIGHT = 28,
     PROGRAM_HEIGHT = 42,
     GAP = 6,
-    GUTTER = 56, // between variables and programs, for the arrows
+    GUTTER = 104, // between variables and programs, for the arrows
     CHILD_GAP = 18,
     NARROWEST_PROGRAM = 180,
     WIDEST_PROGRAM = 460,
@@ -15,8 +15,8 @@ enum {
     FEWEST_IN_A_FULL_COLUMN = 12,
 };
 // Widths are guessed from lengths, so that a model of any size is laid out at once.
-static const float LETTER_WIDTH = 7.6f, FORMULA_LETTER_WIDTH = 6.7f;
-static const float ASPECT = 1.5f;
+static const float LETTER_WIDTH = 7.6f, FORMULA_LETTER_WIDTH = 6.3f;
+static const float ASPECT = 2.1f;
 
 // Fills columns downwards from `at`, and gives the size of the whole.
 static graphene_size_t stack(graphene_rect_t *boxes, guint32 count, graphene_point_t at,
@@ -89,7 +89,7 @@ static void measure(SvEnpsDiagram *diagram, guint32 index) {
         area += diagram->membranes[child].size.width * diagram->membranes[child].size.height;
     }
     // Of a few widths, the one that a window shows largest.
-    for (int tenths = 8; tenths <= 22; tenths += 2) {
+    for (int tenths = 8; tenths <= 26; tenths += 2) {
         float width = MAX(own.x, sqrtf(area) * tenths / 10);
         graphene_point_t corner = place_children(diagram, index, own, width);
         if (MAX(corner.x, corner.y * ASPECT) < best_extent) {

@@ -116,6 +116,19 @@ GBytes *sv_enps_document_write(const char *name, gconstpointer data, GError **er
     return text ? g_bytes_new_take(text, strlen(text)) : NULL;
 }
 
+const char *sv_enps_document_suffix(gconstpointer document) {
+    return ((const SvEnpsDocument *)document)->scene ? ".arena" : ".pep";
+}
+
+// The text is kept whole; only a byte-order mark would go.
+gboolean sv_enps_loses_nothing(const char *name, gconstpointer document) {
+    return has_suffix(name, ".pep") && ((const SvEnpsDocument *)document)->model;
+}
+
+const char *sv_enps_source_language(const char *name) {
+    return has_suffix(name, ".xml") ? "xml" : "pep";
+}
+
 gpointer sv_enps_document_create(void) {
     return sv_enps_document_new(
         "system = {\n    H = {skin};\n    structure = [skin ]skin;\n\n    skin = {\n    };\n}\n",

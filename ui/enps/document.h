@@ -21,6 +21,9 @@ GBytes *sv_enps_gather(const char *path, GBytes *bytes, GError **error);
 gpointer sv_enps_document_read(const char *name, GBytes *bytes, GError **error);
 GBytes *sv_enps_document_write(const char *name, gconstpointer document, GError **error);
 gpointer sv_enps_document_create(void);
+const char *sv_enps_document_suffix(gconstpointer document);
+gboolean sv_enps_loses_nothing(const char *name, gconstpointer document);
+const char *sv_enps_source_language(const char *name);
 
 // A scene with one robot that the document's model drives, wired by the usual names if it has them.
 SvEnpsDocument *sv_enps_document_in_arena(const SvEnpsDocument *document);

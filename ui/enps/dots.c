@@ -2,7 +2,7 @@
 
 enum { LARGEST_SIDE = 8192 };
 // A smaller dot would fade away.
-static const float SMALLEST_RADIUS = 0.6f;
+static const float SMALLEST_RADIUS = 0.6f, FAINTEST = 0.5f;
 
 SvEnpsDots sv_enps_dots_begin(cairo_t *cr) {
     double left, top, right, bottom, scale, unused;
@@ -41,6 +41,9 @@ void sv_enps_dots_add(SvEnpsDots *dots, const SvEnpsPose *poses, gsize count, Sv
     float radius = MAX(SV_ENPS_ROBOT_RADIUS * (float)fabs(matrix.xx), SMALLEST_RADIUS);
     // Cover falls from one to nought across the rim, by the square of the distance.
     float outer = radius + 0.5f, fall = 256 / (2 * radius);
+    // A dot that is drawn larger than its robot is fainter, so that a crowd shows its density.
+    float enlargement = radius / (SV_ENPS_ROBOT_RADIUS * (float)fabs(matrix.xx));
+    float strength = MAX(1 / (enlargement * enlargement), FAINTEST);
     int side = (int)ceilf(2 * radius + 0.5f);
     for (gsize i = 0; i < count && pixels; i++) {
         float x = (float)(poses[i].at.x * matrix.xx + matrix.x0) - 0.5f;
@@ -55,7 +58,7 @@ void sv_enps_dots_add(SvEnpsDots *dots, const SvEnpsPose *poses, gsize count, Sv
                     (int)((outer * outer - (column - x) * (column - x) - (row - y) * (row - y)) *
                           fall);
                 guint32 *pixel = &pixels[row * stride + column];
-                *pixel = mix(*pixel, ink, CLAMP(share, 0, 256));
+                *pixel = mix(*pixel, ink, (guint32)(CLAMP(share, 0, 256) * strength));
             }
         }
     }

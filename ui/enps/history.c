@@ -47,6 +47,7 @@ static void choose_plotted(SvEnpsBench *self, const SvEnpsModel *model) {
 
 void sv_enps_replot(SvEnpsBench *self) {
     const SvEnpsModel *model = sv_enps_shown_model(self);
+    g_strlcpy(self->plot_unit, self->document->scene ? "tick" : "step", sizeof self->plot_unit);
     sv_plot_remove_series(self->plot);
     g_array_set_size(self->plotted, 0);
     if (model)
@@ -132,7 +133,7 @@ void sv_enps_update_table(SvEnpsBench *self) {
 void sv_enps_add_history(SvEnpsBench *self) {
     static const SvTableSource source = {"History", write_cell};
     self->plotted = g_array_new(FALSE, FALSE, sizeof(guint32));
-    self->plot = sv_plot_new("Values", "step");
+    self->plot = sv_plot_new("Values", self->plot_unit);
     self->table = sv_table_new(&source, self);
     sv_table_set_placeholder(self->table, "Each step's values appear here");
     sv_page_add_plot(self->page, self->plot);

@@ -39,6 +39,11 @@ double sv_enps_shown_value(const SvEnpsMembranePicture *picture, guint32 variabl
                                                       : picture->step->cells)[variable];
 }
 
+// Text grows for a while as the picture shrinks, so that names and values stay legible.
+static double text_size(const SvPaint *paint, double largest) {
+    return CLAMP(8.5 / paint->scale, SV_LABEL_SIZE, largest);
+}
+
 // Far out, outlines and halos would be most of the picture and most of its time.
 static void draw_item(SvPaint *paint, SvRect box, gboolean is_pointed, SvRole state) {
     cairo_t *cr = paint->cr;
@@ -60,13 +65,14 @@ static void draw_item(SvPaint *paint, SvRect box, gboolean is_pointed, SvRole st
     } else {
         sv_path_rounded(paint, box, 6);
     }
-    if (state != SV_ROLE_IN_HAND || sv_paint_is_legible(paint, NOTE_SIZE)) {
+    if (state == SV_ROLE_ITEM || state == SV_ROLE_RULED_OUT ||
+        sv_paint_is_legible(paint, NOTE_SIZE)) {
         sv_paint_item(paint, state);
         return;
     }
     sv_paint_source(paint, state, 0.18);
     cairo_fill_preserve(cr);
-    sv_paint_stroke(paint, state, 1.5);
+    sv_paint_stroke(paint, state, 1);
 }
 
 static void draw_declaration(const Drawing *drawing, guint32 index) {
@@ -80,26 +86,34 @@ static void draw_declaration(const Drawing *drawing, guint32 index) {
     gboolean is_consumed = drawing->consumed && drawing->consumed[variable];
     gboolean has_changed = in_phase(drawing, SV_ENPS_PHASE_ADD, SV_ENPS_PHASE_ADD) &&
                            value != drawing->step->cells[variable];
+    // With a whole step in one picture, what was consumed and not replaced says more than its 0.
+    gboolean was_emptied = has_changed && value == 0 && !drawing->picture->by_phase;
+    is_consumed |= was_emptied;
+    value = was_emptied ? drawing->step->cells[variable] : value;
     draw_item(paint, box, declaration->kind == SV_ENPS_KIND_ENZYME,
               declaration->is_ignored ? SV_ROLE_RULED_OUT
               : is_consumed           ? SV_ROLE_WAITING
               : has_changed           ? SV_ROLE_SETTLED
                                       : SV_ROLE_ITEM);
-    sv_paint_text_within(paint, box.x + SV_ENPS_PADDING, middle, SV_LABEL_SIZE,
-                         box.width - SV_ENPS_VALUE_WIDTH - SV_ENPS_PADDING,
-                         declaration->is_ignored ? SV_ROLE_SECONDARY : SV_ROLE_INK, SV_TEXT_LEFT,
-                         drawing->model->variables[variable].name);
     gboolean is_struck =
-        is_consumed && in_phase(drawing, SV_ENPS_PHASE_CONSUME, SV_ENPS_PHASE_PRODUCE);
-    sv_paint_text(paint, box.x + box.width - SV_ENPS_PADDING, middle,
-                  declaration->is_ignored ? NOTE_SIZE : SV_LABEL_SIZE,
-                  is_struck || declaration->is_ignored ? SV_ROLE_SECONDARY : SV_ROLE_INK,
-                  SV_TEXT_RIGHT | (is_struck                 ? SV_TEXT_STRUCK
-                                   : declaration->is_ignored ? 0
-                                                             : SV_TEXT_BOLD),
-                  declaration->is_ignored
-                      ? "a repeat"
-                      : sv_enps_digits(is_consumed && !is_struck ? 0 : value).text);
+        is_consumed && !in_phase(drawing, SV_ENPS_PHASE_SHARE, SV_ENPS_PHASE_SHARE);
+    double size = text_size(paint, 21),
+           inset = size > SV_LABEL_SIZE ? SV_ENPS_PADDING / 2 : SV_ENPS_PADDING;
+    double taken = sv_paint_text_within(paint, box.x + inset, middle, size,
+                                        box.width - SV_ENPS_VALUE_WIDTH - inset,
+                                        declaration->is_ignored ? SV_ROLE_SECONDARY : SV_ROLE_INK,
+                                        SV_TEXT_LEFT, drawing->model->variables[variable].name);
+    if (declaration->is_ignored)
+        sv_paint_text(paint, box.x + box.width - inset, middle, NOTE_SIZE, SV_ROLE_SECONDARY,
+                      SV_TEXT_RIGHT, "a repeat");
+    else
+        sv_paint_text_within(paint, box.x + box.width - inset, middle, size,
+                             box.width - taken - 2 * inset,
+                             is_struck ? SV_ROLE_SECONDARY : SV_ROLE_INK,
+                             SV_TEXT_RIGHT | (is_struck              ? SV_TEXT_STRUCK
+                                              : size > SV_LABEL_SIZE ? 0
+                                                                     : SV_TEXT_BOLD),
+                             sv_enps_digits(is_consumed && !is_struck ? 0 : value).text);
 }
 
 static SvRole state_of_program(const Drawing *drawing, guint32 index) {
@@ -120,7 +134,8 @@ static void draw_program(const Drawing *drawing, guint32 index) {
     SvRole state = state_of_program(drawing, index);
     g_array_append_val(drawing->programs, index);
     draw_item(paint, box, FALSE, state);
-    if (!sv_paint_is_legible(paint, SV_LABEL_SIZE))
+    double size = text_size(paint, 21);
+    if (!sv_paint_is_legible(paint, size))
         return;
     g_autofree char *source = sv_enps_span_text(drawing->picture->diagram->text,
                                                 drawing->model->programs[index].text.body);
@@ -129,9 +144,10 @@ static void draw_program(const Drawing *drawing, guint32 index) {
     g_string_replace(formula, "->", "→", 0);
     g_autofree char *note = sv_enps_tell_program(drawing->model, drawing->step, index);
     double x = box.x + SV_ENPS_PADDING, width = box.width - 1.5 * SV_ENPS_PADDING;
-    sv_paint_text_within(paint, x, box.y + 14, SV_LABEL_SIZE, width,
-                         state == SV_ROLE_RULED_OUT ? SV_ROLE_SECONDARY : SV_ROLE_INK, SV_TEXT_LEFT,
-                         formula->str);
+    sv_paint_text_within(paint, x,
+                         box.y + (sv_paint_is_legible(paint, NOTE_SIZE) ? 14 : box.height / 2),
+                         size, width, state == SV_ROLE_RULED_OUT ? SV_ROLE_SECONDARY : SV_ROLE_INK,
+                         SV_TEXT_LEFT, formula->str);
     sv_paint_text_within(paint, x, box.y + 30, NOTE_SIZE, width,
                          state == SV_ROLE_CONFLICT ? state : SV_ROLE_SECONDARY, SV_TEXT_LEFT, note);
 }
@@ -149,8 +165,7 @@ static void draw_membrane(const Drawing *drawing, guint32 index, guint depth) {
     cairo_fill_preserve(paint->cr);
     sv_paint_stroke(paint, SV_ROLE_SECONDARY,
                     sv_paint_is_legible(paint, 2 * SV_LABEL_SIZE) ? 1.5 : 0.5);
-    // Labels keep their size for longer, since they are how one finds the way in a large model.
-    double size = CLAMP(10 / paint->scale, SV_LABEL_SIZE, 22);
+    double size = text_size(paint, 28);
     sv_paint_text_within(paint, box.x + SV_ENPS_PADDING + 2, box.y + SV_ENPS_LABEL_HEIGHT / 2.0,
                          size, box.width - 2 * SV_ENPS_PADDING, SV_ROLE_INK,
                          SV_TEXT_LEFT | SV_TEXT_BOLD, membrane->name);
@@ -167,14 +182,14 @@ typedef struct {
 } Curve;
 
 // From a program's left side into a variable's right side, so that arrows keep to the gutters.
-static Curve curve_to(const Drawing *drawing, guint32 program, guint32 variable, double offset) {
+static Curve curve_to(const Drawing *drawing, guint32 program, guint32 variable) {
     SvRect from = box_of(drawing, SV_ENPS_PART_PROGRAM, program);
     SvRect to =
         box_of(drawing, SV_ENPS_PART_DECLARATION, drawing->model->variables[variable].declaration);
     gboolean goes_right = to.x > from.x + from.width;
-    double x0 = goes_right ? from.x + from.width : from.x, y0 = from.y + from.height / 2 + offset;
+    double x0 = goes_right ? from.x + from.width : from.x, y0 = from.y + from.height / 2;
     double x3 = goes_right ? to.x : to.x + to.width, y3 = to.y + to.height / 2;
-    double bend = (goes_right ? 1 : -1) * CLAMP(hypot(x3 - x0, y3 - y0) / 3, 28, 90);
+    double bend = (goes_right ? 1 : -1) * CLAMP(hypot(x3 - x0, y3 - y0) / 3, 40, 90);
     return (Curve){{x0, x0 + bend, x3 - bend, x3}, {y0, y0, y3, y3}};
 }
 
@@ -190,7 +205,7 @@ static void draw_arrow(SvPaint *paint, Curve curve, SvRole role, double pixels,
     cairo_move_to(paint->cr, curve.x[0], curve.y[0]);
     cairo_curve_to(paint->cr, curve.x[1], curve.y[1], curve.x[2], curve.y[2], curve.x[3],
                    curve.y[3]);
-    sv_paint_stroke(paint, role, pixels);
+    sv_paint_stroke(paint, role, pixels * CLAMP(paint->scale, 0.45, 1));
     sv_path_arrowhead(paint, curve.x[tip], curve.y[tip], curve.x[tip] > curve.x[before] ? 0 : G_PI,
                       9);
     sv_paint_fill(paint, role, 1);
@@ -202,14 +217,14 @@ static void draw_shares(const Drawing *drawing, guint32 index, SvRole role, doub
     double total = sv_enps_model_share_total(drawing->model, program);
     for (guint32 i = 0; i < MIN(program->share_count, MOST_ARROWS); i++) {
         const SvEnpsShare *share = &drawing->model->shares[program->first_share + i];
-        Curve curve = curve_to(drawing, index, share->variable, 0);
+        Curve curve = curve_to(drawing, index, share->variable);
         if (!labels) {
             draw_arrow(drawing->paint, curve, role, pixels, FALSE);
             continue;
         }
-        double t = 0.1 + 0.48 * drawing->picture->flow;
+        double t = 0.1 + 0.36 * drawing->picture->flow;
         sv_paint_text(
-            drawing->paint, along(curve.x, t), along(curve.y, t), 12, SV_ROLE_INK,
+            drawing->paint, along(curve.x, t), along(curve.y, t), 11.5, SV_ROLE_INK,
             SV_TEXT_BOLD | SV_TEXT_BACKED,
             sv_enps_digits(share->coefficient / total * sv_enps_step_product(drawing->step, index))
                 .text);
@@ -220,7 +235,7 @@ static void draw_consumption(const Drawing *drawing, guint32 index) {
     int left = MOST_LABELLED_ARROWS;
     SV_ENPS_FOR_VARIABLES (leaf, &drawing->model->nodes[drawing->model->programs[index].production])
         if (left-- > 0)
-            draw_arrow(drawing->paint, curve_to(drawing, index, leaf->variable, 0), SV_ROLE_WAITING,
+            draw_arrow(drawing->paint, curve_to(drawing, index, leaf->variable), SV_ROLE_WAITING,
                        1.5, TRUE);
 }
 
@@ -267,4 +282,14 @@ void sv_enps_draw_membranes(SvPaint *paint, const SvEnpsMembranePicture *picture
             : NULL;
     draw_membrane(&drawing, model->skin, 0);
     draw_arrows(&drawing);
+}
+
+void sv_enps_draw_membranes_within(SvPaint *paint, const SvEnpsMembranePicture *picture,
+                                   SvRect room) {
+    SvRect box = paint->visible = sv_enps_diagram_box(picture->diagram, (SvEnpsPart){0});
+    paint->scale = CLAMP(MIN(room.width / box.width, room.height / box.height), 1e-3, 1);
+    cairo_translate(paint->cr, room.x + (room.width - box.width * paint->scale) / 2,
+                    room.y + (room.height - box.height * paint->scale) / 2);
+    cairo_scale(paint->cr, paint->scale, paint->scale);
+    sv_enps_draw_membranes(paint, picture);
 }

@@ -74,6 +74,11 @@ static void draw(SvPaint *paint, gpointer data) {
     SvEnpsMembranePicture picture = sv_enps_membrane_picture(self);
     if (picture.diagram && !paint->has_scene)
         sv_enps_draw_membranes(paint, &picture);
+    SvRect skin = bounds(self);
+    if (picture.diagram && !picture.diagram->model->variable_count && !paint->is_export)
+        sv_paint_text(paint, skin.width / 2, skin.height + 24, 11, SV_ROLE_SECONDARY,
+                      SV_TEXT_CENTRED,
+                      "Choose a tool and click in a membrane, or press M, V, E or P");
     if (!picture.diagram || !picture.selected.kind || paint->is_export)
         return;
     SvRect box = sv_enps_diagram_box(picture.diagram, picture.selected);
@@ -96,8 +101,28 @@ static void draw(SvPaint *paint, gpointer data) {
     sv_paint_stroke(paint, SV_ROLE_WAITING, 2);
 }
 
+// For those who cannot see the ring. A run's own sentence comes first.
+static void say_part(SvEnpsBench *self, SvEnpsPart part) {
+    const SvEnpsModel *model = sv_enps_shown_model(self);
+    const char *membrane = model->membranes[sv_enps_part_membrane(model, part)].name;
+    if (part.kind == SV_ENPS_PART_PROGRAM) {
+        g_autofree char *body =
+            sv_enps_span_text(self->document->text, model->programs[part.index].text.body);
+        sv_page_say(self->page, "Program in %s: %s", membrane, body);
+    } else if (part.kind == SV_ENPS_PART_DECLARATION) {
+        const SvEnpsDeclaration *declaration = &model->declarations[part.index];
+        sv_page_say(self->page, "%s in %s: %s = %g",
+                    declaration->kind == SV_ENPS_KIND_ENZYME ? "Enzyme" : "Variable", membrane,
+                    model->variables[declaration->variable].name, declaration->initial);
+    } else {
+        sv_page_say(self->page, "Membrane %s", membrane);
+    }
+}
+
 static void select_part(SvEnpsBench *self, SvEnpsPart part) {
     self->membranes.selected = part;
+    if (part.kind && !self->snapshot)
+        say_part(self, part);
     sv_canvas_invalidate(self->membranes.canvas);
 }
 
@@ -258,12 +283,9 @@ void sv_enps_update_membrane_view(SvEnpsBench *self) {
     self->membranes.hovered = (SvEnpsPart){0};
     if (!model || !sv_enps_part_exists(model, self->membranes.selected))
         self->membranes.selected = (SvEnpsPart){0};
-    sv_canvas_set_hint(
-        self->membranes.canvas,
-        !model ? "The arena has no group of robots yet: add one in the source"
-        : model->membrane_count == 1 && !model->variable_count
-            ? "\n\n\n\n\n\n\n\n\n\nChoose a tool and click in the membrane, or press M, V, E or P"
-            : NULL);
+    sv_canvas_set_hint(self->membranes.canvas,
+                       model ? NULL
+                             : "The arena has no group of robots yet: add one in the source");
     sv_canvas_refit(self->membranes.canvas);
     sv_canvas_invalidate(self->membranes.canvas);
 }

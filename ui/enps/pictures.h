@@ -14,6 +14,9 @@ typedef struct {
 } SvEnpsMembranePicture;
 
 void sv_enps_draw_membranes(SvPaint *paint, const SvEnpsMembranePicture *picture);
+// Shrunk to fit a box of pixels. It leaves `paint` in the diagram's units.
+void sv_enps_draw_membranes_within(SvPaint *paint, const SvEnpsMembranePicture *picture,
+                                   SvRect room);
 // The value that a variable shows.
 double sv_enps_shown_value(const SvEnpsMembranePicture *picture, guint32 variable);
 

@@ -96,6 +96,7 @@ SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer gi
     options.every = MAX(options.every,
                         SV_DIVIDE_UP(options.steps, (gint64)CLAMP(MOST_HISTORY_BYTES / step_bytes,
                                                                   1, MOST_HISTORY_STEPS)));
+    self->was_held_back = FALSE;
     g_clear_pointer(&self->changes, g_async_queue_unref);
     self->changes = g_async_queue_ref(problem->changes);
     sv_enps_begin_history(self, make_problem(self, sweeps, error), sweeps);
@@ -122,6 +123,15 @@ static void lengthen_trails(SvEnpsBench *self, GBytes *snapshot) {
     g_ptr_array_add(trails, g_bytes_ref(snapshot));
 }
 
+// An input is plotted as it was sensed, before the step consumed it.
+static gboolean is_sensed(const SvEnpsBench *self, guint32 variable) {
+    const GArray *inputs = sv_enps_scene_group(self->document->scene, self->group)->inputs;
+    for (guint i = 0; i < inputs->len; i++)
+        if (g_array_index(inputs, SvEnpsWire, i).variable == variable)
+            return TRUE;
+    return FALSE;
+}
+
 void sv_enps_record(gpointer data, GBytes *snapshot) {
     SvEnpsBench *self = data;
     if (!self->document->scene)
@@ -129,23 +139,29 @@ void sv_enps_record(gpointer data, GBytes *snapshot) {
     lengthen_trails(self, snapshot);
     const SvEnpsStep *step = step_in(self, snapshot);
     const SvEnpsArenaView *view = g_bytes_get_data(snapshot, NULL);
-    for (guint i = 0; step && i < self->plotted->len; i++)
-        sv_plot_append(self->plot, i, (double)view->ticks,
-                       sv_enps_step_after(step)[g_array_index(self->plotted, guint32, i)]);
+    for (guint i = 0; step && i < self->plotted->len; i++) {
+        guint32 variable = g_array_index(self->plotted, guint32, i);
+        const double *values = is_sensed(self, variable) ? step->cells : sv_enps_step_after(step);
+        sv_plot_append(self->plot, i, (double)view->ticks, values[variable]);
+    }
 }
 
 static void set_count(SvEnpsBench *self, guint index, const char *caption, guint64 count) {
     g_autofree char *text =
-        count < 1000000 ? g_strdup_printf("%'u", (guint)count) : sv_format_quantity((double)count);
+        count < 100000 ? g_strdup_printf("%u", (guint)count) : sv_format_quantity((double)count);
     sv_page_set_figure(self->page, index, caption, text);
 }
 
+// The rate of a run that is paced or stepped would say nothing of the solver.
 static void show_rate(SvEnpsBench *self, SvJob *job, double program_steps) {
     double seconds = job ? sv_job_progress(job).seconds : 0;
-    if (seconds > 0 && sv_page_is_live(self->page))
-        sv_page_set_quantity(self->page, 3, "programs a second", program_steps / seconds);
-    else if (!self->snapshot)
+    self->was_held_back |=
+        job && !is_sweep(self) &&
+        (sv_page_pace(self->page) > 0 || sv_page_result(self->page) == SV_RESULT_PAUSED);
+    if (!self->snapshot || self->was_held_back)
         sv_page_set_figure(self->page, 3, "programs a second", NULL);
+    else if (seconds > 0 && sv_page_is_live(self->page))
+        sv_page_set_quantity(self->page, 3, "programs a second", program_steps / seconds);
 }
 
 static void show_arena(SvEnpsBench *self, SvJob *job) {

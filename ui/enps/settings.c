@@ -91,7 +91,7 @@ static void on_inputs_chosen(GtkWidget *button, const char *path, gpointer data)
     g_autoptr(SvEnpsInputs) inputs =
         bytes ? sv_enps_read_inputs(bytes, self->document->model, &error) : NULL;
     g_autofree char *text =
-        inputs ? g_strconcat("Drop ", name, NULL) : sv_error_describe(error, name);
+        inputs ? g_strconcat("Remove ", name, NULL) : sv_error_describe(error, name);
     sv_show_mistake(button, self->settings.mistake, inputs ? NULL : text);
     if (inputs)
         set_inputs(self, g_steal_pointer(&bytes), text);

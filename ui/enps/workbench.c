@@ -2,6 +2,9 @@
 #include "engine/enps/formats.h"
 #include "ui/enps/bench.h"
 
+// A larger model needs the room that the drawer would take.
+enum { FEW_PROGRAMS = 12 };
+
 SvEnpsModel *sv_enps_shown_model(const SvEnpsBench *self) {
     const SvEnpsScene *scene = self->document->scene;
     return !scene               ? self->document->model
@@ -58,10 +61,13 @@ static void document_changed(gpointer data) {
         sv_page_show_option(self->page, "phases", !scene);
     }
     sv_enps_update_settings(self, old);
-    if (!old)
-        sv_page_show_view(self->page, scene                                      ? "Arena"
-                                      : *sv_enps_note(self, SV_ENPS_NOTE_ACROSS) ? "Sweep"
-                                                                                 : "Membranes");
+    if (!old) {
+        gboolean sweeps = *sv_enps_note(self, SV_ENPS_NOTE_ACROSS);
+        sv_page_show_view(self->page, scene ? "Arena" : sweeps ? "Sweep" : "Membranes");
+        sv_page_open_drawer(self->page, scene ? scene->robot_count == 1
+                                              : !sweeps && self->document->model->program_count <=
+                                                               FEW_PROGRAMS);
+    }
     sv_enps_update_membrane_view(self);
     sv_enps_update_arena_view(self);
     sv_enps_update_wiring_panel(self);
@@ -87,6 +93,7 @@ static gpointer open_page(SvPage *page) {
     sv_enps_add_membrane_view(self);
     sv_enps_add_sweep_view(self);
     sv_enps_add_history(self);
+    sv_page_add_drawer(page, "Robot", GTK_WIDGET(self->arena.inset));
     sv_enps_add_wiring_panel(self);
     sv_enps_add_settings(self);
     for (gsize i = 0; i < G_N_ELEMENTS(hidden); i++)
@@ -114,17 +121,9 @@ static void draw_card(SvPaint *paint) {
         "Cell={var={y};E={e};E0=(9);var0=(3);pr={2*y [e ->] 1|x + 2|y};};}";
     g_autoptr(SvEnpsModel) model = sv_enps_read_pep(text, strlen(text), NULL);
     g_autoptr(SvEnpsDiagram) diagram = sv_enps_diagram_new(model, text);
-    SvRect box = sv_enps_diagram_box(diagram, (SvEnpsPart){0}), card = paint->visible;
-    paint->scale = MIN((card.width - 16) / box.width, (card.height - 4) / box.height);
-    paint->visible = box;
-    cairo_translate(paint->cr, (card.width - box.width * paint->scale) / 2,
-                    (card.height - box.height * paint->scale) / 2);
-    cairo_scale(paint->cr, paint->scale, paint->scale);
-    sv_enps_draw_membranes(paint, &(SvEnpsMembranePicture){diagram});
-}
-
-static const char *source_language(const char *name) {
-    return "pep";
+    g_autofree SvEnpsStep *step = sv_enps_first_step(model);
+    sv_enps_draw_membranes_within(paint, &(SvEnpsMembranePicture){diagram, step, .flow = 1},
+                                  sv_rect_grown(paint->visible, -8));
 }
 
 static const SvExample examples[] = {
@@ -167,7 +166,9 @@ const SvWorkbench sv_enps_workbench = {
     .create = sv_enps_document_create,
     .free_document = sv_enps_document_unref,
     .suffix = ".pep",
-    .source_language = source_language,
+    .suffix_of = sv_enps_document_suffix,
+    .loses_nothing = sv_enps_loses_nothing,
+    .source_language = sv_enps_source_language,
     .options = &sv_enps_option_table,
     .pace = 5,
     .open = open_page,
