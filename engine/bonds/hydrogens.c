@@ -72,6 +72,33 @@ gboolean sv_hydrogens_look_missing(const SvSkeleton *skeleton, const guint8 *sus
     return FALSE;
 }
 
+gboolean sv_hydrogens_check_shapes(const SvSkeleton *skeleton, GError **error) {
+    SvMolecule *molecule = skeleton->molecule;
+    gboolean has_fault = FALSE;
+    for (guint32 number = 0; number < molecule->atom_count; number++) {
+        SvAtom *atom = &molecule->atoms[number];
+        if (atom->element != SV_C || atom->flags & (SV_ATOM_OPEN | SV_ATOM_BY_METAL))
+            continue;
+        gboolean is_strained = atom->unpaired > 2 && molecule->atom_count > 2;
+        SV_FOR_LINKS (link, &skeleton->graph, number) {
+            const SvBond *bond = &molecule->bonds[link->edge];
+            guint other = molecule->atoms[link->to].element;
+            is_strained |= bond->order > SV_ORDER_SINGLE && !(bond->flags & SV_BOND_PINNED) &&
+                           other <= SV_O &&
+                           sv_vector_length(sv_molecule_bond_vector(molecule, bond, number)) >
+                               sv_bond_lengths(SV_C, other).single - 0.04;
+        }
+        if (is_strained && carbon_looks_short(skeleton, number)) {
+            atom->flags |= SV_ATOM_AT_FAULT;
+            has_fault = TRUE;
+        }
+    }
+    return !has_fault || sv_molecule_blame(molecule,
+                                           "the shape of these atoms shows that they lack "
+                                           "hydrogens, though their neighbours have theirs",
+                                           error);
+}
+
 gboolean sv_hydrogens_fit(const SvSkeleton *skeleton, const guint8 *suspects) {
     const SvMolecule *molecule = skeleton->molecule;
     guint32 unpaired = 0, count = 0;

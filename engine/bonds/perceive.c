@@ -161,6 +161,8 @@ static gboolean assign(SvMolecule *molecule, const SvPerception *how, GError **e
     if (molecule->is_flat || molecule->verdict == SV_HYDROGENS_STRIPPED)
         sv_skeleton_find_rings(&skeleton);
     gboolean is_sound = sv_assign(&skeleton, how, error);
+    if (is_sound && !molecule->is_flat && how->options->hydrogens == SV_HYDROGENS_AUTO)
+        is_sound = sv_hydrogens_check_shapes(&skeleton, error);
     if (is_sound && molecule->knows_resonance)
         mark_equivalent_ends(&skeleton);
     sv_adjacency_clear(&skeleton.graph);

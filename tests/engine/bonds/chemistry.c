@@ -135,6 +135,9 @@ static void test_faults(void) {
         {"6\n\nC 0 0 0\nH 1.1 0 0\nH -1.1 0 0\nH 0 1.1 0\nH 0 -1.1 0\nH 0 0 1.1\n",
          "too many neighbours: C1"},
         {"3\n\nO 0 0 0\nH 1 0 0\nO 0 0 0.1\n", "overlap: O1, O3"},
+        {"6\nethane less two hydrogens\nC 0 0 0\nC 1.53 0 0\nH -.37 1.02 0\nH -.37 -.51 .88\nH 1.9 "
+         "-1.02 0\nH 1.9 .51 -.88\n",
+         "have theirs: C1, C2"},
         {"5\ncharge=1\nC 0 0 0\nH .63 .63 .63\nH -.63 -.63 .63\nH -.63 .63 -.63\nH .63 -.63 -.63\n",
          "total charge 1"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
