@@ -92,11 +92,11 @@ void sv_enps_choose_group(SvEnpsBench *self, guint group);
 SvEnpsModel *sv_enps_shown_model(const SvEnpsBench *self);
 
 // running.c
-SvJob *sv_enps_start(gpointer self, const SvJobOptions *common, gconstpointer options,
+SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer given,
                      GError **error);
-void sv_enps_show(gpointer self, GBytes *snapshot);
-void sv_enps_record(gpointer self, GBytes *snapshot);
-void sv_enps_finish(gpointer self, SvJob *job);
+void sv_enps_show(gpointer data, GBytes *snapshot);
+void sv_enps_record(gpointer data, GBytes *snapshot);
+void sv_enps_finish(gpointer data, SvJob *job);
 // What the shown snapshot holds; each may be NULL.
 const SvEnpsStep *sv_enps_shown_step(const SvEnpsBench *self);
 const SvEnpsArenaView *sv_enps_shown_arena(const SvEnpsBench *self);
@@ -106,7 +106,7 @@ void sv_enps_add_history(SvEnpsBench *self);
 // Takes over the problem; NULL clears the history.
 void sv_enps_begin_history(SvEnpsBench *self, SvEnpsProblem *problem, gboolean is_sweep);
 void sv_enps_history_unref(gpointer history);
-void sv_enps_take_result(gpointer self, GBytes *result);
+void sv_enps_take_result(gpointer data, GBytes *result);
 void sv_enps_update_table(SvEnpsBench *self);
 // Makes the plot anew, for the variables that the setting names.
 void sv_enps_replot(SvEnpsBench *self);

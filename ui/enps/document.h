@@ -19,7 +19,7 @@ void sv_enps_document_unref(gpointer document);
 gboolean sv_enps_recognises(const char *name, GBytes *bytes);
 GBytes *sv_enps_gather(const char *path, GBytes *bytes, GError **error);
 gpointer sv_enps_document_read(const char *name, GBytes *bytes, GError **error);
-GBytes *sv_enps_document_write(const char *name, gconstpointer document, GError **error);
+GBytes *sv_enps_document_write(const char *name, gconstpointer data, GError **error);
 gpointer sv_enps_document_create(void);
 const char *sv_enps_document_suffix(gconstpointer document);
 gboolean sv_enps_loses_nothing(const char *name, gconstpointer document);

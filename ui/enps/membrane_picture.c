@@ -84,12 +84,13 @@ static void draw_declaration(const Drawing *drawing, guint32 index) {
     guint32 variable = declaration->variable;
     double value = sv_enps_shown_value(drawing->picture, variable), middle = box.y + box.height / 2;
     gboolean is_consumed = drawing->consumed && drawing->consumed[variable];
-    gboolean has_changed = in_phase(drawing, SV_ENPS_PHASE_ADD, SV_ENPS_PHASE_ADD) &&
-                           value != drawing->step->cells[variable];
+    double before = drawing->step ? drawing->step->cells[variable] : value;
+    gboolean has_changed =
+        in_phase(drawing, SV_ENPS_PHASE_ADD, SV_ENPS_PHASE_ADD) && value != before;
     // With a whole step in one picture, what was consumed and not replaced says more than its 0.
     gboolean was_emptied = has_changed && value == 0 && !drawing->picture->by_phase;
     is_consumed |= was_emptied;
-    value = was_emptied ? drawing->step->cells[variable] : value;
+    value = was_emptied ? before : value;
     draw_item(paint, box, declaration->kind == SV_ENPS_KIND_ENZYME,
               declaration->is_ignored ? SV_ROLE_RULED_OUT
               : is_consumed           ? SV_ROLE_WAITING

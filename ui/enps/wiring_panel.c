@@ -12,10 +12,9 @@ static const SvEnpsWire *wire_at(const SvEnpsGroup *group, guint row) {
 }
 
 static void on_entered(GtkWidget *entry, SvEnpsBench *self) {
-    const SvEnpsGroup *group = sv_enps_scene_group(self->document->scene, self->group);
     guint row = gtk_list_box_row_get_index(
         GTK_LIST_BOX_ROW(gtk_widget_get_ancestor(entry, GTK_TYPE_LIST_BOX_ROW)));
-    const SvEnpsWire *wire = wire_at(group, row);
+    const SvEnpsWire *wire = wire_at(sv_enps_scene_group(self->document->scene, self->group), row);
     const char *text = gtk_editable_get_text(GTK_EDITABLE(entry));
     g_auto(SvEnpsEdit) edit = sv_enps_edit(self->document->text);
     if (wire && wire->text.end && *text)
@@ -23,8 +22,9 @@ static void on_entered(GtkWidget *entry, SvEnpsBench *self) {
     else if (wire && wire->text.end)
         sv_enps_remove_item(&edit, wire->text);
     else if (*text)
-        sv_enps_add_item(&edit, group->text.items.end, wire ? "%s = %s;" : "%s %s;",
-                         wire ? sv_enps_motor_names[row] : "input", text);
+        sv_enps_add_item(
+            &edit, sv_enps_scene_group(self->document->scene, self->group)->text.items.end,
+            wire ? "%s = %s;" : "%s %s;", wire ? sv_enps_motor_names[row] : "input", text);
     g_autoptr(GError) error = NULL;
     sv_show_mistake(entry, self->wiring.mistake, NULL);
     // A commit may build the rows anew, so the entry is only touched again when it failed.

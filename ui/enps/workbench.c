@@ -62,7 +62,7 @@ static void document_changed(gpointer data) {
     }
     sv_enps_update_settings(self, old);
     if (!old) {
-        gboolean sweeps = *sv_enps_note(self, SV_ENPS_NOTE_ACROSS);
+        gboolean sweeps = *sv_enps_note(self, SV_ENPS_NOTE_ACROSS) != '\0';
         sv_page_show_view(self->page, scene ? "Arena" : sweeps ? "Sweep" : "Membranes");
         sv_page_open_drawer(self->page, scene ? scene->robot_count == 1
                                               : !sweeps && self->document->model->program_count <=
