@@ -79,15 +79,16 @@ static void free_job(GTask *task, gpointer source, gpointer job, GCancellable *c
     sv_job_free(job);
 }
 
-// Freeing waits for the job's thread and for the device, which the window must not.
+void sv_job_discard(SvJob *job) {
+    sv_job_stop(job);
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+    g_task_set_task_data(task, job, NULL);
+    g_task_run_in_thread(task, free_job);
+}
+
 static void drop_job(SvRunBar *run) {
     g_clear_handle_id(&run->poll, g_source_remove);
-    if (!run->job)
-        return;
-    sv_job_stop(run->job);
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-    g_task_set_task_data(task, g_steal_pointer(&run->job), NULL);
-    g_task_run_in_thread(task, free_job);
+    g_clear_pointer(&run->job, sv_job_discard);
 }
 
 void sv_run_abandon(SvPage *page) {

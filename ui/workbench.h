@@ -123,6 +123,9 @@ gconstpointer sv_page_options(SvPage *page);
 void sv_page_set_option(SvPage *page, const char *name, double value);
 void sv_page_show_option(SvPage *page, const char *name, gboolean shown);
 
+// Frees a job without waiting for its thread and the device, which the window must not.
+void sv_job_discard(SvJob *job);
+
 // The job under way, or NULL.
 SvJob *sv_page_job(SvPage *page);
 // As the run bar's buttons do. Restarting drops the job under way first.

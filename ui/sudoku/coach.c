@@ -5,7 +5,7 @@ enum { POLL_MILLISECONDS = 10, MOST_SECONDS = 10 };
 
 void sv_coach_clear(SvSudokuCoach *coach) {
     g_clear_handle_id(&coach->poll, g_source_remove);
-    g_clear_pointer(&coach->job, sv_job_free);
+    g_clear_pointer(&coach->job, sv_job_discard);
 }
 
 static void show_verdict(SvSudokuCoach *coach, SvTechnique rating) {
