@@ -251,6 +251,7 @@ static void test_scene_takes_in_its_controllers(void) {
                              "left = v; right = v; }; }",
                              -1));
     sv_assert_contains(bench()->document->text, "# Full ahead");
+    sv_page_set_option(sv_ui_page(), "steps", 100);
     sv_ui_click("Step");
     SV_UI_WAIT(sv_enps_shown_arena(bench()) && sv_enps_shown_arena(bench())->ticks == 1);
     sv_ui_click_at(FLOOR, 0.1, -0.5, 1, 1);
@@ -296,6 +297,7 @@ static void test_inputs_menu_and_exports(void) {
     sv_assert_contains(sv_ui_text("Result Detail"), "met after 2 steps");
     g_assert_cmpfloat(shown("pond"), ==, 400.0 / 4 / 5);
     sv_ui_click("History");
+    g_assert_false(sv_ui_sees("Robot"));
     const char *path = sv_test_path("tanks.xml");
     sv_ui_export("Model as XML", NULL, path);
     sv_ui_open(path);

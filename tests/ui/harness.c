@@ -286,7 +286,19 @@ void sv_ui_add_test(const char *path, void (*test)(void)) {
     g_test_add_data_func(path, (gconstpointer)test, run_test);
 }
 
+// Now and then GTK 4.8 warns of its own scrollbar while a source view is typed in. Every other
+// warning stays fatal.
+static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize count,
+                                  gpointer unused) {
+    for (gsize i = 0; i < count; i++)
+        if (g_str_equal(fields[i].key, "MESSAGE") &&
+            g_str_has_prefix(fields[i].value, "Trying to snapshot GtkGizmo"))
+            return G_LOG_WRITER_HANDLED;
+    return g_log_writer_default(level, fields, count, NULL);
+}
+
 void sv_ui_init(int *count, char ***arguments) {
+    g_log_set_writer_func(write_log, NULL, NULL);
     g_test_init(count, arguments, NULL);
     application = sv_application_new(G_APPLICATION_NON_UNIQUE);
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));

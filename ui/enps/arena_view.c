@@ -274,7 +274,9 @@ void sv_enps_update_arena_view(SvEnpsBench *self) {
     *entry++ = (SvLegendEntry){"Bumps", SV_ROLE_CONFLICT, SV_MARK_CROSS};
     *entry = (SvLegendEntry){NULL};
     sv_canvas_set_legend(self->arena.canvas, self->arena.legend);
-    gtk_widget_set_visible(GTK_WIDGET(self->arena.inset), scene != NULL);
+    GtkWidget *inset = GTK_WIDGET(self->arena.inset);
+    gtk_stack_page_set_visible(gtk_stack_get_page(GTK_STACK(gtk_widget_get_parent(inset)), inset),
+                               scene != NULL);
     sv_canvas_redraw(self->arena.inset);
     sv_canvas_refit(self->arena.canvas);
     sv_canvas_invalidate(self->arena.canvas);

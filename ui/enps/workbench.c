@@ -1,9 +1,11 @@
 // The Membranes workbench.
 #include "engine/enps/formats.h"
 #include "ui/enps/bench.h"
+#include "ui/page.h"
 
 // A larger model needs the room that the drawer would take.
 enum { FEW_PROGRAMS = 12 };
+enum { MODEL_PACE = 5, ARENA_PACE = 50, ARENA_TICKS = 3000 };
 
 SvEnpsModel *sv_enps_shown_model(const SvEnpsBench *self) {
     const SvEnpsScene *scene = self->document->scene;
@@ -48,6 +50,20 @@ void sv_enps_choose_group(SvEnpsBench *self, guint group) {
     sv_enps_replot(self);
 }
 
+static void arrange_for_first_document(SvEnpsBench *self) {
+    const SvEnpsScene *scene = self->document->scene;
+    gboolean sweeps = *sv_enps_note(self, SV_ENPS_NOTE_ACROSS) != '\0';
+    sv_page_show_view(self->page, scene ? "Arena" : sweeps ? "Sweep" : "Membranes");
+    sv_page_open_drawer(self->page,
+                        scene ? scene->robot_count == 1
+                              : !sweeps && self->document->model->program_count <= FEW_PROGRAMS);
+    // A model's pace and length would hardly move a robot. Examples bring their own.
+    if (scene && sv_page_pace(self->page) == MODEL_PACE) {
+        sv_page_set_pace(self->page, ARENA_PACE);
+        sv_page_set_option(self->page, "steps", ARENA_TICKS);
+    }
+}
+
 static void document_changed(gpointer data) {
     SvEnpsBench *self = data;
     SvEnpsDocument *old = self->document;
@@ -61,13 +77,8 @@ static void document_changed(gpointer data) {
         sv_page_show_option(self->page, "phases", !scene);
     }
     sv_enps_update_settings(self, old);
-    if (!old) {
-        gboolean sweeps = *sv_enps_note(self, SV_ENPS_NOTE_ACROSS) != '\0';
-        sv_page_show_view(self->page, scene ? "Arena" : sweeps ? "Sweep" : "Membranes");
-        sv_page_open_drawer(self->page, scene ? scene->robot_count == 1
-                                              : !sweeps && self->document->model->program_count <=
-                                                               FEW_PROGRAMS);
-    }
+    if (!old)
+        arrange_for_first_document(self);
     sv_enps_update_membrane_view(self);
     sv_enps_update_arena_view(self);
     sv_enps_update_wiring_panel(self);
@@ -170,7 +181,7 @@ const SvWorkbench sv_enps_workbench = {
     .loses_nothing = sv_enps_loses_nothing,
     .source_language = sv_enps_source_language,
     .options = &sv_enps_option_table,
-    .pace = 5,
+    .pace = MODEL_PACE,
     .open = open_page,
     .close = close_page,
     .document_changed = document_changed,
