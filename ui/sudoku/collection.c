@@ -19,22 +19,32 @@ static const char *result_of(const SvSudokuBench *bench, guint index) {
     }
 }
 
+static void append_name(GString *text, const SvSudokuDocument *document, guint index) {
+    enum { MOST_CHARACTERS = 10 };
+    const SvSudokuEntry *entry = sv_sudoku_document_entry(document, index);
+    g_string_append_printf(text, "%u  ", index + 1);
+    if (entry->label) {
+        glong length = MIN(g_utf8_strlen(entry->label, -1), MOST_CHARACTERS);
+        g_string_append_len(text, entry->label,
+                            g_utf8_offset_to_pointer(entry->label, length) - entry->label);
+    } else if (entry->shape) {
+        SvSudokuGame game;
+        sv_sudoku_document_game(document, index, &game);
+        g_string_append_printf(text, "(%d givens)",
+                               sv_sudoku_count_filled(entry->shape, game.givens.cells));
+    }
+}
+
 static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
     const SvSudokuBench *bench = self;
-    if (row == SV_TABLE_HEADING) {
-        // The padding keeps the columns' widths as the results come.
-        g_string_append(text, column == COLUMN_NAME ? "Puzzle      " : "Result     ");
-    } else if (column == COLUMN_RESULT) {
-        gboolean is_solved = sv_bench_solution(bench, row) != NULL;
-        g_string_append_printf(text, "%s%s", is_solved ? "✓ " : "", result_of(bench, row));
-    } else {
-        enum { MOST_LABEL_CHARACTERS = 10 };
-        const char *label = sv_sudoku_document_entry(sv_bench_document(bench), row)->label;
-        g_autofree char *start =
-            g_utf8_substring(label ? label : "", 0,
-                             MIN(g_utf8_strlen(label ? label : "", -1), MOST_LABEL_CHARACTERS));
-        g_string_append_printf(text, "%" G_GINT64_FORMAT "  %s", row + 1, start);
-    }
+    // The heading's padding keeps the column's width as the results come.
+    if (row == SV_TABLE_HEADING)
+        g_string_append(text, column == COLUMN_NAME ? "Puzzle" : "Result   ");
+    else if (column == COLUMN_NAME)
+        append_name(text, sv_bench_document(bench), row);
+    else
+        g_string_append_printf(text, "%s%s", sv_bench_solution(bench, row) ? "✓ " : "",
+                               result_of(bench, row));
 }
 
 // A run on one puzzle does not carry over to another.
