@@ -64,6 +64,14 @@ static gboolean load(Emitter *emitter, const SvEnpsNode *node) {
     return emitter->has_started = TRUE;
 }
 
+// Adding the opposite gives the same bits, by the evaluator's quickest path.
+static void turn_into_sum(SvEnpsInstruction *difference, SvEnpsPrecision precision) {
+    SvEnpsConstant constant = difference->constant;
+    difference->operation = SV_ENPS_ADD;
+    difference->constant = constant_of(
+        precision == SV_ENPS_DOUBLE ? -constant.as_double : -constant.as_float, precision);
+}
+
 static void emit_node(Emitter *emitter, const SvEnpsNode *node) {
     if (load(emitter, node))
         return;
@@ -77,6 +85,8 @@ static void emit_node(Emitter *emitter, const SvEnpsNode *node) {
     if (left != right && is_operand(second)) {
         instruction = with_operand(emitter, node->operation, second);
         instruction.operand_first = right_first;
+        if (node->operation == SV_ENPS_SUBTRACT && !right_first)
+            turn_into_sum(&instruction, emitter->precision);
     } else if (left != right) {
         emit_node(emitter, second);
         instruction.source = SV_ENPS_FROM_STACK;

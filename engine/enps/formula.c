@@ -56,6 +56,13 @@ gboolean sv_enps_add_operator(GArray *nodes, SvEnpsOperator operation, GError **
         last->number = 0 - last->number;
         return TRUE;
     }
+    // Models for PeP write a negative number as (0-8).
+    if (operation == SV_ENPS_SUBTRACT && last->operation == SV_ENPS_NUMBER &&
+        last[-1].operation == SV_ENPS_NUMBER && last[-1].number == 0) {
+        last[-1].number = 0 - last->number;
+        g_array_set_size(nodes, nodes->len - 1);
+        return TRUE;
+    }
     SvEnpsNode first = SV_ENPS_OPERANDS(operation) == 2 ? *(last - last->size) : (SvEnpsNode){0};
     SvEnpsNode node = {.size = first.size + last->size + 1,
                        .depth = MAX(first.depth, last->depth) + 1,

@@ -84,7 +84,7 @@ SV_INLINE SvEnpsEvaluation sv_enps_evaluate(const SvEnpsInstruction *instruction
             b = *--top; // NOLINT(clang-analyzer-core.uninitialized.Assign): a push came first
         }
         // Most operators are of the first two kinds, and a test costs less than a jump table.
-        if (next.operation == SV_ENPS_ADD) {
+        if (SV_ENPS_MOSTLY_ON_CPU(next.operation == SV_ENPS_ADD)) {
             value = sv_enps_apply(SV_ENPS_ADD, a, b);
         } else if (next.operation == SV_ENPS_MULTIPLY) {
             value = sv_enps_apply(SV_ENPS_MULTIPLY, a, b);

@@ -74,6 +74,12 @@ SV_INLINE SvEnpsMask sv_enps_is_idle(SvEnpsValues product) {
 
 #endif
 
+#ifdef __CUDACC__
+#define SV_ENPS_MOSTLY_ON_CPU(condition) (condition)
+#else
+#define SV_ENPS_MOSTLY_ON_CPU(condition) SV_ENPS_MOSTLY(condition)
+#endif
+
 // Reads a record of the code. The GPU gains from loading it whole, and the CPU from loading each
 // field where it is used.
 #ifdef __CUDACC__

@@ -21,6 +21,7 @@ static void test_semantics(SvBackend backend) {
         {"var={x,y}; E={e}; var0=(-2,1); pr={0*x [e->] 1|y};", {0, 1, 0}},
         {"var={a,b,c,d}; pr={~2^2->1|a}; pr={-2^2->1|b}; pr={2^3^2->1|c}; pr={1+1e17-1e17->1|d};",
          {4, -4, 64, 1}},
+        {"var={x,y}; var0=(3); pr={x*(0-8) - 2*x - (0-0-1) - (1-x) -> 1|y};", {0, -27}},
         {"var={a,b,c,d}; pr={2*3 min 5->1|a}; pr={max((1)(2))->1|b}; pr={7%4*2->1|c}; "
          "pr={sign(0)->1|d};",
          {6, 2, 6, 1}},
