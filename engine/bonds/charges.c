@@ -36,10 +36,26 @@ static void price_changes(SvSystemSolver *solver, SvSystem *system, int sign, in
     }
 }
 
+// For a change past what the table allows one system, as in a doped sheet.
+static gboolean shift_largest(SvSystemSolver *solver, SvSystem *systems, guint32 count, int change,
+                              gint64 most_price) {
+    SvSystem *largest = systems;
+    for (guint32 i = 1; i < count; i++)
+        largest = systems[i].atom_count > largest->atom_count ? &systems[i] : largest;
+    if (!count || (guint32)ABS(change) > largest->atom_count || solver->stopped)
+        return FALSE;
+    int wanted = largest->charge + change;
+    if (sv_system_solve(solver, largest, wanted, FALSE) - largest->price <= most_price)
+        sv_system_solve(solver, largest, wanted, TRUE);
+    return largest->charge == wanted;
+}
+
 gboolean sv_systems_shift_charge(SvSystemSolver *solver, SvSystem *systems, guint32 count,
                                  int change, gint64 most_price) {
     int sign = change < 0 ? -1 : 1, goal = ABS(change) + OVERSHOOT, width = goal + OVERSHOOT + 1;
     int most = MIN(ABS(change), MOST_CHANGE_OF_SYSTEM);
+    if (count == 1 && ABS(change) > most)
+        return shift_largest(solver, systems, count, change, most_price);
     if ((gsize)width * count > MOST_TABLE_CELLS)
         return FALSE;
     SvVector centre = sv_molecule_centre(solver->skeleton->molecule);
@@ -64,6 +80,8 @@ gboolean sv_systems_shift_charge(SvSystemSolver *solver, SvSystem *systems, guin
         memcpy(best, next, width * sizeof *best);
         solver->stopped |= i % 256 == 255 && !sv_match_may_go_on(solver->context);
     }
+    if (best[goal] == IMPOSSIBLE && ABS(change) > most)
+        return shift_largest(solver, systems, count, change, most_price);
     if (solver->stopped || best[goal] == IMPOSSIBLE || best[goal] / FINER > most_price)
         return FALSE;
     for (guint32 i = count; i--;) {

@@ -116,6 +116,14 @@ static void test_shapes(void) {
     }
 }
 
+static void test_highly_charged_cage(void) {
+    g_autoptr(SvMolecule) molecule = build_shape("fullerene:2,2");
+    molecule->has_total_charge = TRUE;
+    molecule->total_charge = -20;
+    perceive(molecule);
+    g_assert_cmpuint(count_order(molecule, 2), ==, 110);
+}
+
 static void test_pins(void) {
     g_autoptr(SvMolecule) molecule = build_shape("ring:6");
     sv_molecule_add_bond(molecule, 1, 2, SV_ORDER_DOUBLE)->flags = SV_BOND_PINNED;
@@ -211,6 +219,7 @@ void add_chemistry_tests(void) {
     g_test_add_func("/bonds/shuffled-without-charge", test_shuffled_without_charge);
     g_test_add_func("/bonds/stripped", test_stripped);
     g_test_add_func("/bonds/shapes", test_shapes);
+    g_test_add_func("/bonds/highly-charged-cage", test_highly_charged_cage);
     g_test_add_func("/bonds/pins", test_pins);
     g_test_add_func("/bonds/faults", test_faults);
     g_test_add_func("/bonds/resonance", test_resonance);
