@@ -63,6 +63,8 @@ void *sv_stream_clone(SvStream *stream, const void *host, size_t bytes);
 // Frees all that was allocated since the mark was taken.
 size_t sv_stream_mark(const SvStream *stream);
 void sv_stream_release(SvStream *stream, size_t mark);
+// Frees one allocation out of turn. Marks stay good.
+void sv_stream_drop(SvStream *stream, void *device);
 
 void sv_stream_fill(SvStream *stream, void *device, int byte, size_t bytes);
 void sv_stream_copy(SvStream *stream, void *device, const void *from_device, size_t bytes);

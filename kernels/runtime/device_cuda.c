@@ -177,6 +177,15 @@ void sv_stream_release(SvStream *stream, size_t mark) {
         cudaFree(stream->allocations[--stream->allocation_count]);
 }
 
+void sv_stream_drop(SvStream *stream, void *device) {
+    for (size_t i = 0; device && i < stream->allocation_count; i++) {
+        if (stream->allocations[i] == device) {
+            cudaFree(device);
+            stream->allocations[i] = NULL;
+        }
+    }
+}
+
 void sv_stream_fill(SvStream *stream, void *device, int byte, size_t bytes) {
     (void)ATTEMPT(stream, cudaMemsetAsync(device, byte, bytes, stream->queue));
 }

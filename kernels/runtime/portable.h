@@ -80,6 +80,9 @@ SV_INLINE uint64_t sv_atomic_load64(const uint64_t *cell) {
 SV_INLINE uint64_t sv_atomic_min64(uint64_t *cell, uint64_t value) {
     return atomicMin((unsigned long long *)cell, value);
 }
+SV_INLINE uint64_t sv_atomic_cas64(uint64_t *cell, uint64_t expected, uint64_t value) {
+    return atomicCAS((unsigned long long *)cell, expected, value);
+}
 
 #else
 
@@ -146,6 +149,10 @@ SV_INLINE uint64_t sv_atomic_min64(uint64_t *cell, uint64_t value) {
                                                        __ATOMIC_RELAXED)) {
     }
     return old;
+}
+SV_INLINE uint64_t sv_atomic_cas64(uint64_t *cell, uint64_t expected, uint64_t value) {
+    __atomic_compare_exchange_n(cell, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
 }
 
 #endif
