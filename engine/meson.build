@@ -9,6 +9,7 @@ engine_dependencies = [
 ]
 
 subdir('core')
+subdir('astar')
 foreach field : fields
   subdir(field)
 endforeach
