@@ -13,6 +13,11 @@ static void wait_for(SvResult result) {
     SV_UI_WAIT(sv_page_result(sv_ui_page()) == result);
 }
 
+static void open_example(const char *title) {
+    sv_ui_click(title);
+    SV_UI_WAIT(sv_ui_page());
+}
+
 static void run_at_full_speed(void) {
     sv_page_set_pace(sv_ui_page(), 0);
     sv_ui_click("Run");
@@ -109,7 +114,7 @@ static void test_drawing_by_hand(void) {
 }
 
 static void test_c60(void) {
-    sv_ui_click("Buckminsterfullerene");
+    open_example("Buckminsterfullerene");
     sv_page_set_pace(sv_ui_page(), 50);
     sv_ui_click("Step");
     SV_UI_WAIT(bench()->snapshot);
@@ -133,7 +138,7 @@ static void test_c60(void) {
 }
 
 static void test_nanotube(void) {
-    sv_ui_click("Nanotube by Rabin–Vazirani");
+    open_example("Nanotube by Rabin–Vazirani");
     sv_page_set_pace(sv_ui_page(), 50);
     sv_ui_click("Run");
     SV_UI_WAIT(bench()->snapshot && bench()->snapshot->number > 65);
@@ -147,7 +152,7 @@ static void test_nanotube(void) {
 }
 
 static void test_augmenting_path(void) {
-    sv_ui_click("Buckminsterfullerene");
+    open_example("Buckminsterfullerene");
     sv_page_set_pace(sv_ui_page(), 100);
     sv_ui_click("Run");
     wait_for(SV_RESULT_SOLVED);
@@ -161,7 +166,7 @@ static void test_augmenting_path(void) {
 }
 
 static void test_drug(void) {
-    sv_ui_click("Imatinib");
+    open_example("Imatinib");
     run_at_full_speed();
     g_assert_cmpuint(sv_mol_bench_outcome(bench())->rings->len, ==, 4);
     sv_ui_screenshot("bonds-drug", FALSE);
@@ -169,7 +174,7 @@ static void test_drug(void) {
 
 // XYZ cannot hold a pin, so the draft is in another format.
 static void test_recovery(void) {
-    sv_ui_click("Imatinib");
+    open_example("Imatinib");
     run_at_full_speed();
     click_atom(0);
     sv_ui_keys("l");
