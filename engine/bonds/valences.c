@@ -101,6 +101,30 @@ static double ammonium_price(const Site *site) {
                                                                                              : 3;
 }
 
+// An oxygen on a saturated amine, too near it for an anion and too far for a double bond.
+static gboolean is_nitroxide(const Site *site) {
+    const SvMolecule *molecule = site->skeleton->molecule;
+    const SvAdjacency *graph = &site->skeleton->graph;
+    const SvLink *bond = graph->links + graph->first[site->number];
+    if (molecule->is_flat || sv_adjacency_degree(graph, site->number) != 1 ||
+        molecule->atoms[bond->to].element != SV_N || sv_adjacency_degree(graph, bond->to) != 3)
+        return FALSE;
+    guint saturated = 0;
+    SV_FOR_LINKS (link, graph, bond->to)
+        saturated += sv_adjacency_degree(graph, link->to) == 4;
+    double length = sv_vector_length(
+        sv_molecule_bond_vector(molecule, &molecule->bonds[bond->edge], site->number));
+    return saturated == 2 && length > 1.23 && length < 1.33;
+}
+
+// Without a total charge, ozone and the nitroxides would otherwise pass for anions.
+static void oxygen_family(const Site *site, SvValences *valences) {
+    gboolean is_in_ozone = sv_skeleton_count_terminal(site->skeleton, site->number, SV_O) == 2;
+    octet_family(site, valences, 3, is_in_ozone ? 1 : 8, 3);
+    if (site->used == 1 && is_nitroxide(site))
+        valences->prices[1][SV_AS_RADICAL] = SV_PRICE(2.5);
+}
+
 static void phosphorus_family(const Site *site, SvValences *valences) {
     if (site->used <= 2)
         octet_family(site, valences, 4, 5, 6);
@@ -183,7 +207,7 @@ static gboolean with_free_charge(const Site *site, SvValences *valences) {
         is_heavy ? phosphorus_family(site, valences)
                  : octet_family(site, valences, 4, ammonium_price(site), used == 1 ? 3.8 : 5);
     else if (electrons == 6)
-        is_heavy ? sulfur_family(site, valences) : octet_family(site, valences, 3, 8, 3);
+        is_heavy ? sulfur_family(site, valences) : oxygen_family(site, valences);
     else if (electrons == 7 || (electrons == 8 && used))
         halogen_family(site, valences);
     return TRUE;

@@ -21,7 +21,9 @@ static const char *const expected_groups[] = {"O=[N+]([O-])c1ccccc1",
                                               "[cH-]1cccc1",
                                               "O=c1n(C)c(=O)n(C)c2ncn(C)c12",
                                               "O=C(C)Oc1ccccc1C(O)=O",
-                                              "ClC(Cl)(Cl)Cl"};
+                                              "ClC(Cl)(Cl)Cl",
+                                              "O=[O+][O-]",
+                                              "CN(C)[O]"};
 
 static GPtrArray *read_groups(void) {
     g_autoptr(GBytes) bytes =
