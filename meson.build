@@ -25,6 +25,7 @@ fields = [
   'sudoku',
   'bonds',
   'enps',
+  'tiles',
 ]
 
 # The folders in ui/.

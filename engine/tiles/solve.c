@@ -1,0 +1,228 @@
+// The job: batches, the choice of tables, checking and delivery.
+#include "engine/tiles/run.h"
+
+static const SvChoice methods[] = {{"auto", "IDA*"}, {"astar", "A*"}, {NULL}};
+static const SvChoice heuristics[] = {{"patterns", "Pattern Tables"},
+                                      {"conflict", "Linear Conflict"},
+                                      {"manhattan", "Manhattan"},
+                                      {"misplaced", "Misplaced Tiles"},
+                                      {NULL}};
+static const SvChoice sizes[] = {{"auto", "To Suit the Job"},
+                                 {"small", "Small"},
+                                 {"medium", "Medium"},
+                                 {"large", "Large"},
+                                 {NULL}};
+
+static const SvOption rows[] = {
+    {"method", "Method", "Iterative deepening, or A*, which keeps every node that it has seen",
+     SV_OPTION_CHOICE, offsetof(SvTileOptions, method), .choices = methods},
+    {"heuristic", "Heuristic", "How the moves still needed are estimated", SV_OPTION_CHOICE,
+     offsetof(SvTileOptions, heuristic), .choices = heuristics},
+    {"tables", "Tables", "The size of the pattern databases", SV_OPTION_CHOICE,
+     offsetof(SvTileOptions, tables), .choices = sizes},
+    {"memory", "Memory (MB)", "The most megabytes that A* may take", SV_OPTION_INTEGER,
+     offsetof(SvTileOptions, memory), 0, 0, 1e7, .zero_means = "Automatic",
+     .traits = SV_OPTION_ADVANCED},
+};
+
+const SvOptionTable sv_tiles_option_table = SV_OPTION_TABLE(rows, SvTileOptions);
+
+// Boards past this size take so long that each is worth delivering alone.
+enum { MOST_CELLS_IN_BATCHES = 16 };
+
+// Nodes a second, for guesses. The GPU's is a laptop's.
+static const double CORE_RATE = 2e7, GPU_RATE = 1e9;
+// What each effort costs besides its tables, and so the least work that it is taken for.
+static const double SETTING_UP_SECONDS[] = {0, 0, 0.005, 0.04};
+
+static double nodes_in_all(const SvTileRun *run, double nodes_ahead) {
+    guint later = run->puzzles->count - run->results[run->count - 1].index - 1;
+    double each = run->measured_boards ? (double)run->measured_nodes / run->measured_boards : 0;
+    return nodes_ahead + later * MAX(each, nodes_ahead / run->count);
+}
+
+static double cpu_seconds(const SvTileRun *run, double nodes) {
+    return nodes_in_all(run, nodes) / CORE_RATE / sv_job_threads(run->job);
+}
+
+static void publish(SvTileRun *run) {
+    run->snapshot.seconds = sv_job_progress(run->job).seconds;
+    sv_job_publish(run->job, g_bytes_new(&run->snapshot, sizeof run->snapshot));
+}
+
+static gboolean show_table_share(SvJob *job, double share, gpointer data) {
+    const double QUIET_SECONDS = 0.1;
+    SvTileRun *run = data;
+    sv_job_set_share(job, share);
+    run->snapshot.table_share = share;
+    if (sv_job_wants_snapshot(job) && sv_job_progress(job).seconds > QUIET_SECONDS)
+        publish(run);
+    return sv_job_is_followed(job) ? !sv_job_should_stop(job) : sv_job_checkpoint(job);
+}
+
+// More work is ahead than the next pass shows, so tables are worth twice the time of that.
+static SvTileTableSize choose_effort(const SvTileRun *run, double nodes_ahead) {
+    const SvTileOptions *options = sv_job_options(run->job);
+    if (options->tables != SV_TILES_TABLES_AUTO)
+        return options->tables;
+    double seconds =
+        run->gpu ? nodes_in_all(run, nodes_ahead) / GPU_RATE : cpu_seconds(run, nodes_ahead);
+    SvTileTableSize size = SV_TILES_TABLES_LARGE;
+    for (; size > MAX(run->effort, SV_TILES_TABLES_SMALL); size--) {
+        if (2 * seconds < SETTING_UP_SECONDS[size])
+            continue;
+        g_autoptr(SvTileEstimator) larger =
+            sv_tiles_estimator_new(&run->goal, options->heuristic, size);
+        double cost = sv_tiles_estimator_cost(larger, sv_job_threads(run->job), run->gpu != NULL);
+        if (2 * seconds > SETTING_UP_SECONDS[size] + cost)
+            break;
+    }
+    return size;
+}
+
+gboolean sv_tiles_run_is_equipped(const SvTileRun *run, double nodes_ahead) {
+    return choose_effort(run, nodes_ahead) == run->effort;
+}
+
+gboolean sv_tiles_run_moves_to_gpu(SvTileRun *run, double nodes_ahead) {
+    SvStream *gpu = run->gpu ? NULL : sv_job_gpu(run->job, cpu_seconds(run, nodes_ahead));
+    if (gpu) {
+        g_clear_pointer(&run->search, sv_tiles_search_free);
+        run->gpu = gpu;
+    }
+    return gpu != NULL;
+}
+
+static void drop_equipment(SvTileRun *run) {
+    g_clear_pointer(&run->search, sv_tiles_search_free);
+    g_clear_pointer(&run->estimator, sv_tiles_estimator_free);
+    run->effort = SV_TILES_TABLES_AUTO;
+    run->measured_nodes = run->measured_boards = 0;
+}
+
+gboolean sv_tiles_run_equip(SvTileRun *run, double nodes_ahead, GError **error) {
+    const SvTileOptions *options = sv_job_options(run->job);
+    SvTileTableSize effort = choose_effort(run, nodes_ahead);
+    if (effort == run->effort)
+        return TRUE;
+    drop_equipment(run);
+    run->effort = effort;
+    run->estimator = sv_tiles_estimator_new(&run->goal, options->heuristic, effort);
+    g_strlcpy(run->answer->tables, run->estimator->partition.name, sizeof run->answer->tables);
+    return sv_tiles_estimator_load(run->estimator, run->job, show_table_share, run, error);
+}
+
+void sv_tiles_run_show(SvTileRun *run, const SvTileResult *result, const SvTileNode *node) {
+    SvTileSnapshot *snapshot = &run->snapshot;
+    snapshot->table_share = -1;
+    snapshot->index = result->index;
+    snapshot->board = sv_tiles_board_of_node(run->estimator, node);
+    snapshot->shares = sv_tiles_shares(run->estimator, &snapshot->board);
+    snapshot->depth = node->depth;
+    snapshot->bound = result->length;
+    publish(run);
+}
+
+void sv_tiles_run_count(SvTileRun *run, guint bound, guint64 expanded) {
+    run->answer->expanded = run->snapshot.expanded += expanded;
+    run->snapshot.by_bound[bound] += run->puzzles->count == 1 ? expanded : 0;
+}
+
+static void deliver(SvTileRun *run, gboolean unsolved_too) {
+    guint end = run->delivered;
+    while (end < run->count && (unsolved_too || run->results[end].status != SV_TILES_UNSOLVED))
+        end++;
+    if (end > run->delivered)
+        sv_job_deliver(run->job, g_bytes_new(run->results + run->delivered,
+                                             (end - run->delivered) * sizeof *run->results));
+    run->delivered = end;
+}
+
+static void show_solution(SvTileRun *run, const SvTileResult *result) {
+    SvTileBoard board = run->puzzles->items[result->index].board;
+    for (guint i = 0; i <= result->length; i++) {
+        run->answer->shares[i] = sv_tiles_shares(run->estimator, &board);
+        sv_tiles_slide(&board, result->moves[i]);
+    }
+    SvTileNode goal = sv_tiles_node_of(run->estimator, &board);
+    goal.depth = result->length;
+    sv_tiles_run_show(run, result, &goal);
+}
+
+gboolean sv_tiles_run_conclude(SvTileRun *run, SvTileResult *result, GError **error) {
+    if (strlen(result->moves) != result->length ||
+        !sv_tiles_moves_reach(&run->puzzles->items[result->index].board, result->moves, &run->goal))
+        return sv_fail(error, SV_ERROR_CHECK, "the moves found for board %u do not reach the goal",
+                       result->index + 1);
+    result->status = SV_TILES_SOLVED;
+    if (run->puzzles->count == 1 && sv_job_is_watched(run->job))
+        show_solution(run, result);
+    deliver(run, FALSE);
+    return TRUE;
+}
+
+static SvTileStatus first_status(const SvTileBoard *board, const SvTileBoard *goal) {
+    return sv_tiles_equal(board, goal)         ? SV_TILES_SOLVED
+           : sv_tiles_is_solvable(board, goal) ? SV_TILES_UNSOLVED
+                                               : SV_TILES_UNSOLVABLE;
+}
+
+// Gives how many of its boards need a search.
+static guint take_batch(SvTileRun *run, guint first) {
+    guint open = 0;
+    run->count = run->delivered = 0;
+    for (guint index = first; index < run->puzzles->count && run->count < SV_TILES_MOST_ROOTS;
+         index++) {
+        const SvTileBoard *board = &run->puzzles->items[index].board;
+        SvTileResult result = {index, SV_TILES_UNREADABLE};
+        if (board->width) {
+            gboolean is_alike = sv_tiles_same_size(board, &run->goal);
+            if (open && (!is_alike || sv_tiles_cells(board) > MOST_CELLS_IN_BATCHES))
+                break;
+            if (!is_alike) {
+                drop_equipment(run);
+                run->goal = sv_tiles_goal_for(&run->puzzles->goal, board);
+            }
+            result.status = first_status(board, &run->goal);
+        }
+        open += result.status == SV_TILES_UNSOLVED;
+        run->results[run->count++] = result;
+    }
+    return open;
+}
+
+static gboolean solve_batch(SvTileRun *run, guint open, GError **error) {
+    const SvTileOptions *options = sv_job_options(run->job);
+    guint64 before = run->answer->expanded;
+    SvTileTableSize effort = run->effort;
+    if (!(options->method == SV_TILES_ASTAR ? sv_tiles_solve_by_astar
+                                            : sv_tiles_solve_by_deepening)(run, error))
+        return FALSE;
+    if (effort == run->effort || !effort) {
+        run->measured_nodes += run->answer->expanded - before;
+        run->measured_boards += open;
+    }
+    return TRUE;
+}
+
+static SvOutcome solve(SvJob *job, GError **error) {
+    g_autofree SvTileResult *results = g_new(SvTileResult, SV_TILES_MOST_ROOTS);
+    SvTileRun run = {job, sv_job_problem(job), g_new0(SvTileAnswer, 1), .results = results};
+    sv_job_set_answer(job, run.answer, g_free);
+    gboolean goes_on = TRUE;
+    for (guint first = 0; first < run.puzzles->count && !*error; first += run.count) {
+        guint open = take_batch(&run, first);
+        deliver(&run, FALSE);
+        goes_on = goes_on && (!open || solve_batch(&run, open, error));
+        deliver(&run, !*error);
+    }
+    drop_equipment(&run);
+    if (*run.answer->tables)
+        sv_job_note(job, "tables", "%s", run.answer->tables);
+    if (run.answer->most_held)
+        sv_job_note(job, "most nodes held", "%" G_GUINT64_FORMAT, run.answer->most_held);
+    sv_job_note(job, "nodes expanded", "%" G_GUINT64_FORMAT, run.answer->expanded);
+    return *error ? SV_OUTCOME_FAILED : goes_on ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED;
+}
+
+const SvSolver sv_tiles_solver = {&sv_tiles_option_table, solve};
