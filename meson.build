@@ -33,6 +33,7 @@ workbenches = [
   'sudoku',
   'bonds',
   'enps',
+  'tiles',
 ]
 
 subdir('kernels')

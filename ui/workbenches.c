@@ -4,10 +4,8 @@
 extern const SvWorkbench sv_bonds_workbench;
 extern const SvWorkbench sv_enps_workbench;
 extern const SvWorkbench sv_sudoku_workbench;
+extern const SvWorkbench sv_tiles_workbench;
 
 const SvWorkbench *const sv_workbenches[] = {
-    &sv_sudoku_workbench,
-    &sv_bonds_workbench,
-    &sv_enps_workbench,
-    NULL,
+    &sv_sudoku_workbench, &sv_bonds_workbench, &sv_enps_workbench, &sv_tiles_workbench, NULL,
 };

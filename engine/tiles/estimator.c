@@ -175,13 +175,12 @@ SvTileShares sv_tiles_shares(const SvTileEstimator *estimator, const SvTileBoard
     SvTileNode node = sv_tiles_node_of(estimator, board);
     SvTileShares shares = {sv_tiles_estimate(&node),
                            .group_count = estimator->partition.group_count};
-    guint view = node.estimates[1] > node.estimates[0];
     for (guint tile = 0; tile < sv_tiles_cells(board); tile++) {
         shares.shares[node.places[tile]] = guide->costs[tile][node.places[tile]];
-        shares.groups[node.places[tile]] = guide->group_of[view][tile];
+        shares.groups[node.places[tile]] = guide->group_of[0][tile];
     }
     for (guint group = 0; group < shares.group_count; group++)
-        shares.values[group] = group_value(estimator, &node, view, group);
+        shares.values[group] = group_value(estimator, &node, 0, group);
     for (guint axis = 0; axis < 2 && guide->heuristic == SV_TILES_CONFLICTS; axis++)
         share_conflicts(guide, &node, axis, &shares);
     return shares;

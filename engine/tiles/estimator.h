@@ -27,7 +27,7 @@ const SvTileGuide *sv_tiles_estimator_upload(const SvTileEstimator *estimator, S
 SvTileNode sv_tiles_node_of(const SvTileEstimator *estimator, const SvTileBoard *board);
 SvTileBoard sv_tiles_board_of_node(const SvTileEstimator *estimator, const SvTileNode *node);
 
-// What an estimate is made of. With tables, it is of the view that gives more.
+// What an estimate is made of. With tables, the mirror image may give more than their values.
 typedef struct {
     guint8 estimate;
     guint8 shares[SV_TILES_MOST_CELLS];
