@@ -34,14 +34,22 @@ static void plant_root(const SvTileRun *run, Open *open) {
     open->result->length = MAX(open->result->length, open->known + least);
 }
 
+// Two more moves save a tenth of the nodes or so, and take ten times as long to list.
+static guint pruned_length(double seconds_ahead) {
+    return seconds_ahead > 1 ? 12 : seconds_ahead > 0.1 ? 10 : seconds_ahead > 0.01 ? 8 : 6;
+}
+
 static void begin_pass(const Batch *batch) {
-    static const guint pruned_lengths[] = {0, 6, 8, 10};
     SvTileRun *run = batch->run;
-    if (!run->search) {
-        sv_job_begin_phase(run->job, "prepare search");
-        run->search = sv_tiles_search_new(run->estimator, pruned_lengths[run->effort],
-                                          sv_job_threads(run->job), run->gpu);
+    sv_job_begin_phase(run->job, "prepare search");
+    if (!run->search)
+        run->search = sv_tiles_search_new(run->estimator, sv_job_threads(run->job), run->gpu);
+    guint length = pruned_length(sv_tiles_run_seconds(run, batch->nodes_ahead));
+    if (!run->pruning || run->pruning->length < length) {
+        g_clear_pointer(&run->pruning, sv_tiles_pruning_free);
+        run->pruning = sv_tiles_pruning_new(run->goal.width, run->goal.height, length);
     }
+    sv_tiles_search_prune(run->search, run->pruning);
     sv_job_begin_phase(run->job, "search");
     g_autofree SvTileNode *roots = g_new(SvTileNode, batch->count);
     g_autofree guint8 *bounds = g_new(guint8, batch->count);
@@ -64,7 +72,6 @@ static void show_next(const Batch *batch) {
 static gboolean run_pass(const Batch *batch, guint64 *expanded) {
     SvTileRun *run = batch->run;
     const Open *first = &batch->open[0];
-    sv_tiles_run_moves_to_gpu(run, batch->nodes_ahead);
     begin_pass(batch);
     while (!sv_tiles_search_is_over(run->search)) {
         gboolean is_followed = sv_job_is_followed(run->job) && !first->known;
@@ -131,12 +138,13 @@ gboolean sv_tiles_solve_by_deepening(SvTileRun *run, GError **error) {
         if (result->status == SV_TILES_UNSOLVED)
             open[batch.count++] = (Open){result, run->puzzles->items[result->index].board};
     for (SvTileTableSize planted_for = SV_TILES_TABLES_AUTO; batch.count;) {
+        sv_tiles_run_moves_to_gpu(run, batch.nodes_ahead);
         if (!sv_tiles_run_equip(run, batch.nodes_ahead, error))
             return FALSE;
         sv_job_begin_phase(run->job, "search");
-        for (guint i = 0; i < batch.count && planted_for != run->effort; i++)
+        for (guint i = 0; i < batch.count && planted_for != run->size; i++)
             plant_root(run, &open[i]);
-        planted_for = run->effort;
+        planted_for = run->size;
         guint64 expanded = 0;
         if (!run_pass(&batch, &expanded) || !end_pass(&batch, expanded, error))
             return FALSE;

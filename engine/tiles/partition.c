@@ -16,7 +16,7 @@ static const struct {
     {4, 3, {".abbaabbcccc", ".abbaabbaabb"}},
     {5, 3, {".aabbaacbbdddcc", ".aabbaaabbccccb", ".aabbaaabbaabbb"}},
     {4, 4, {".abbaabbccddccdd", ".cccaabbaabbaabb", ".aaaaaaabbbbbbbb"}},
-    {5, 4, {".aabbeaabbeccddeccdd", ".aabbaaabbdddcbdcccc", ".aabbaaabbcccbdccddd"}},
+    {5, 4, {".aabbeaabbeccddeccdd", ".aabbaaabbdddcbdcccc", ".abbbaabbbaacccaaccc"}},
     {5, 5, {".aabbfaabbfffcceedcceeddd", ".aabbaaabbddccbddceedccee", ".aabbaaabbccabbccdddccddd"}},
 };
 

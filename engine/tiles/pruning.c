@@ -128,7 +128,7 @@ SvTilePruning *sv_tiles_pruning_new(guint width, guint height, guint length) {
     State *states = (State *)trie->data;
     link_tails(states, trie->len);
     SvTilePruning *pruning = g_new(SvTilePruning, 1);
-    *pruning = (SvTilePruning){trie->len, g_new(guint16, (gsize)trie->len * MOVES),
+    *pruning = (SvTilePruning){length, trie->len, g_new(guint16, (gsize)trie->len * MOVES),
                                g_new0(guint8, trie->len)};
     for (guint i = 0; i < trie->len * MOVES; i++) {
         pruning->next_states[i] = states[i / MOVES].next[i % MOVES];

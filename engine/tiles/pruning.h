@@ -6,7 +6,7 @@
 #include <glib.h>
 
 typedef struct {
-    guint state_count;
+    guint length, state_count;
     guint16 *next_states; // by state and move; a search starts in state 0
     guint8 *useful_moves;
 } SvTilePruning;

@@ -11,10 +11,11 @@ typedef struct {
     SvTileSnapshot snapshot;
 
     SvTileBoard goal;
-    SvTileTableSize effort; // the tables' size, which also sets how much the search prunes
+    SvTileTableSize size; // of the estimator's tables
     SvTileEstimator *estimator;
     SvStream *gpu; // once the search has moved there
     SvTileSearch *search;
+    SvTilePruning *pruning;
 
     SvTileResult *results; // of the batch
     guint count, delivered;
@@ -23,8 +24,9 @@ typedef struct {
     guint measured_boards;
 } SvTileRun;
 
-// Moves to larger tables when they would pay for so many more nodes of the batch at hand. FALSE
-// with no error means that it was stopped.
+// A guess at the time for so many more nodes of the batch at hand, and for the batches after it.
+double sv_tiles_run_seconds(const SvTileRun *run, double nodes_ahead);
+// Moves to larger tables when they would pay. FALSE with no error means that it was stopped.
 gboolean sv_tiles_run_equip(SvTileRun *run, double nodes_ahead, GError **error);
 gboolean sv_tiles_run_is_equipped(const SvTileRun *run, double nodes_ahead);
 // Whether the GPU has just become worth using. The search under way is then dropped.

@@ -1,6 +1,5 @@
 #include "engine/tiles/search.h"
 
-#include "engine/tiles/pruning.h"
 #include "kernels/runtime/pool.h"
 
 SV_KERNEL_DECLARE(sv_tiles_round_kernel);
@@ -18,7 +17,7 @@ struct SvTileSearch {
     gsize stream_mark;
     GPtrArray *host_blocks;
     SvTileRound round;
-    guint most_teams, most_steps, root_count;
+    guint most_teams, most_steps, root_count, pruned_length;
     gsize pool_capacity;
     guint64 routes[SV_TILES_MOST_ROOTS];
 };
@@ -57,8 +56,7 @@ static void *clone_of(SvTileSearch *search, const void *host, gsize bytes) {
     return put(search, allocate(search, bytes), host, bytes);
 }
 
-SvTileSearch *sv_tiles_search_new(const SvTileEstimator *estimator, guint pruned_length,
-                                  int threads, SvStream *gpu) {
+SvTileSearch *sv_tiles_search_new(const SvTileEstimator *estimator, int threads, SvStream *gpu) {
     SvTileSearch *search = g_new0(SvTileSearch, 1);
     SvTileRound *round = &search->round;
     search->gpu = gpu;
@@ -69,14 +67,9 @@ SvTileSearch *sv_tiles_search_new(const SvTileEstimator *estimator, guint pruned
         gpu ? SV_BLOCK_TEAMS * sv_stream_resident_blocks(gpu, SV_KERNEL_OF(sv_tiles_round_kernel),
                                                          SV_BLOCK_THREADS, 0)
             : (gsize)threads;
-    g_autoptr(SvTilePruning) pruning =
-        sv_tiles_pruning_new(estimator->goal.width, estimator->goal.height, pruned_length);
     gsize stack_nodes = (gsize)search->most_teams * SV_TILES_STACK_NODES;
     search->pool_capacity = stack_nodes + SV_TILES_MOST_ROOTS;
     round->guide = gpu ? sv_tiles_estimator_upload(estimator, gpu) : &estimator->guide;
-    round->next_states = clone_of(search, pruning->next_states,
-                                  sizeof(guint16) * pruning->state_count * SV_TILES_MOVES);
-    round->useful_moves = clone_of(search, pruning->useful_moves, pruning->state_count);
     round->bounds = allocate(search, SV_TILES_MOST_ROOTS);
     round->best_routes = allocate(search, sizeof search->routes);
     round->pool = allocate(search, search->pool_capacity * sizeof(SvTileNode));
@@ -91,6 +84,15 @@ void sv_tiles_search_free(SvTileSearch *search) {
         sv_stream_release(search->gpu, search->stream_mark);
     g_ptr_array_unref(search->host_blocks);
     g_free(search);
+}
+
+void sv_tiles_search_prune(SvTileSearch *search, const SvTilePruning *pruning) {
+    if (pruning->length == search->pruned_length)
+        return;
+    search->pruned_length = pruning->length;
+    search->round.next_states = clone_of(search, pruning->next_states,
+                                         sizeof(guint16) * pruning->state_count * SV_TILES_MOVES);
+    search->round.useful_moves = clone_of(search, pruning->useful_moves, pruning->state_count);
 }
 
 void sv_tiles_search_begin(SvTileSearch *search, const SvTileNode *roots, const guint8 *bounds,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/tiles/estimator.h"
+#include "engine/tiles/pruning.h"
 
 enum { SV_TILES_MOST_ROOTS = 8192 };
 
@@ -10,9 +11,11 @@ enum { SV_TILES_MOST_ROOTS = 8192 };
 typedef struct SvTileSearch SvTileSearch;
 
 // The estimator must outlast it. `gpu` may be NULL.
-SvTileSearch *sv_tiles_search_new(const SvTileEstimator *estimator, guint pruned_length,
-                                  int threads, SvStream *gpu);
+SvTileSearch *sv_tiles_search_new(const SvTileEstimator *estimator, int threads, SvStream *gpu);
 void sv_tiles_search_free(SvTileSearch *search);
+
+// Before a pass: takes a copy of the automaton, unless it has one of that length.
+void sv_tiles_search_prune(SvTileSearch *search, const SvTilePruning *pruning);
 
 // Looks for a route from each root that is no longer than its bound. None may be the goal.
 void sv_tiles_search_begin(SvTileSearch *search, const SvTileNode *roots, const guint8 *bounds,

@@ -32,8 +32,8 @@ enum { MOST_CELLS_IN_BATCHES = 16 };
 
 // Nodes a second, for guesses. The GPU's is a laptop's.
 static const double CORE_RATE = 2e7, GPU_RATE = 1e9;
-// What each effort costs besides its tables, and so the least work that it is taken for.
-static const double SETTING_UP_SECONDS[] = {0, 0, 0.005, 0.04};
+// What a change of tables costs besides the tables.
+static const double SETTING_UP_SECONDS = 0.01;
 
 static double nodes_in_all(const SvTileRun *run, double nodes_ahead) {
     guint later = run->puzzles->count - run->results[run->count - 1].index - 1;
@@ -43,6 +43,10 @@ static double nodes_in_all(const SvTileRun *run, double nodes_ahead) {
 
 static double cpu_seconds(const SvTileRun *run, double nodes) {
     return nodes_in_all(run, nodes) / CORE_RATE / sv_job_threads(run->job);
+}
+
+double sv_tiles_run_seconds(const SvTileRun *run, double nodes_ahead) {
+    return run->gpu ? nodes_in_all(run, nodes_ahead) / GPU_RATE : cpu_seconds(run, nodes_ahead);
 }
 
 static void publish(SvTileRun *run) {
@@ -61,27 +65,25 @@ static gboolean show_table_share(SvJob *job, double share, gpointer data) {
 }
 
 // More work is ahead than the next pass shows, so tables are worth twice the time of that.
-static SvTileTableSize choose_effort(const SvTileRun *run, double nodes_ahead) {
+static SvTileTableSize choose_size(const SvTileRun *run, double nodes_ahead) {
     const SvTileOptions *options = sv_job_options(run->job);
     if (options->tables != SV_TILES_TABLES_AUTO)
         return options->tables;
-    double seconds =
-        run->gpu ? nodes_in_all(run, nodes_ahead) / GPU_RATE : cpu_seconds(run, nodes_ahead);
-    SvTileTableSize size = SV_TILES_TABLES_LARGE;
-    for (; size > MAX(run->effort, SV_TILES_TABLES_SMALL); size--) {
-        if (2 * seconds < SETTING_UP_SECONDS[size])
-            continue;
+    double budget = 2 * sv_tiles_run_seconds(run, nodes_ahead) - SETTING_UP_SECONDS;
+    SvTileTableSize least = MAX(run->size, SV_TILES_TABLES_SMALL);
+    SvTileTableSize size =
+        budget > 0 && options->heuristic == SV_TILES_PATTERNS ? SV_TILES_TABLES_LARGE : least;
+    for (; size > least; size--) {
         g_autoptr(SvTileEstimator) larger =
             sv_tiles_estimator_new(&run->goal, options->heuristic, size);
-        double cost = sv_tiles_estimator_cost(larger, sv_job_threads(run->job), run->gpu != NULL);
-        if (2 * seconds > SETTING_UP_SECONDS[size] + cost)
+        if (sv_tiles_estimator_cost(larger, sv_job_threads(run->job), run->gpu != NULL) < budget)
             break;
     }
     return size;
 }
 
 gboolean sv_tiles_run_is_equipped(const SvTileRun *run, double nodes_ahead) {
-    return choose_effort(run, nodes_ahead) == run->effort;
+    return choose_size(run, nodes_ahead) == run->size;
 }
 
 gboolean sv_tiles_run_moves_to_gpu(SvTileRun *run, double nodes_ahead) {
@@ -96,18 +98,18 @@ gboolean sv_tiles_run_moves_to_gpu(SvTileRun *run, double nodes_ahead) {
 static void drop_equipment(SvTileRun *run) {
     g_clear_pointer(&run->search, sv_tiles_search_free);
     g_clear_pointer(&run->estimator, sv_tiles_estimator_free);
-    run->effort = SV_TILES_TABLES_AUTO;
+    run->size = SV_TILES_TABLES_AUTO;
     run->measured_nodes = run->measured_boards = 0;
 }
 
 gboolean sv_tiles_run_equip(SvTileRun *run, double nodes_ahead, GError **error) {
     const SvTileOptions *options = sv_job_options(run->job);
-    SvTileTableSize effort = choose_effort(run, nodes_ahead);
-    if (effort == run->effort)
+    SvTileTableSize size = choose_size(run, nodes_ahead);
+    if (size == run->size)
         return TRUE;
     drop_equipment(run);
-    run->effort = effort;
-    run->estimator = sv_tiles_estimator_new(&run->goal, options->heuristic, effort);
+    run->size = size;
+    run->estimator = sv_tiles_estimator_new(&run->goal, options->heuristic, size);
     g_strlcpy(run->answer->tables, run->estimator->partition.name, sizeof run->answer->tables);
     return sv_tiles_estimator_load(run->estimator, run->job, show_table_share, run, error);
 }
@@ -181,6 +183,7 @@ static guint take_batch(SvTileRun *run, guint first) {
                 break;
             if (!is_alike) {
                 drop_equipment(run);
+                g_clear_pointer(&run->pruning, sv_tiles_pruning_free);
                 run->goal = sv_tiles_goal_for(&run->puzzles->goal, board);
             }
             result.status = first_status(board, &run->goal);
@@ -194,11 +197,11 @@ static guint take_batch(SvTileRun *run, guint first) {
 static gboolean solve_batch(SvTileRun *run, guint open, GError **error) {
     const SvTileOptions *options = sv_job_options(run->job);
     guint64 before = run->answer->expanded;
-    SvTileTableSize effort = run->effort;
+    SvTileTableSize size = run->size;
     if (!(options->method == SV_TILES_ASTAR ? sv_tiles_solve_by_astar
                                             : sv_tiles_solve_by_deepening)(run, error))
         return FALSE;
-    if (effort == run->effort || !effort) {
+    if (size == run->size || !size) {
         run->measured_nodes += run->answer->expanded - before;
         run->measured_boards += open;
     }
@@ -217,6 +220,7 @@ static SvOutcome solve(SvJob *job, GError **error) {
         deliver(&run, !*error);
     }
     drop_equipment(&run);
+    g_clear_pointer(&run.pruning, sv_tiles_pruning_free);
     if (*run.answer->tables)
         sv_job_note(job, "tables", "%s", run.answer->tables);
     if (run.answer->most_held)

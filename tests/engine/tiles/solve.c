@@ -109,7 +109,7 @@ static void test_heuristics_agree(SvBackend backend) {
         SvJobOptions alone = {SV_BACKEND_CPU, 1}, many = {backend, 3};
         SvTileOptions plain = {SV_TILES_IDA, SV_TILES_CONFLICTS, SV_TILES_TABLES_SMALL};
         SvTileOptions other = {SV_TILES_IDA, blank % 8 ? SV_TILES_PATTERNS : SV_TILES_MANHATTAN,
-                               blank % 8 ? SV_TILES_TABLES_SMALL : SV_TILES_TABLES_LARGE};
+                               SV_TILES_TABLES_SMALL};
         g_autoptr(SvJob) one = new_job(boards, COUNT, &goal, plain, alone);
         g_autoptr(SvJob) two = new_job(boards, COUNT, &goal, other, many);
         g_autoptr(GArray) expected = results_of(one), results = results_of(two);

@@ -1,4 +1,5 @@
 // The pattern databases and their cache.
+#include "engine/tiles/pruning.h"
 #include "tests/engine/tiles/shared.h"
 
 #include <sys/stat.h>
@@ -106,8 +107,42 @@ static void test_cache_that_cannot_be_written(void) {
     g_assert_false(rewrites(folder));
 }
 
+// Marks the boards that routes of exactly `left` more moves reach, and counts the routes.
+static guint walk(const SvTilePruning *pruning, guint state, SvTileBoard board, guint left,
+                  GHashTable *boards) {
+    if (!left) {
+        g_hash_table_add(boards, g_bytes_new(&board, sizeof board));
+        return 1;
+    }
+    guint routes = 0;
+    for (guint move = 0; move < SV_TILES_MOVES; move++) {
+        SvTileBoard next = board;
+        if (pruning->useful_moves[state] >> move & 1 &&
+            sv_tiles_slide(&next, SV_TILES_MOVE_LETTERS[move]))
+            routes += walk(pruning, pruning->next_states[state * SV_TILES_MOVES + move], next,
+                           left - 1, boards);
+    }
+    return routes;
+}
+
+// How many boards of the 15-puzzle lie at each distance (Korf and Schultze, 2005).
+static void test_pruning(void) {
+    const guint published[] = {1,   2,   4,    10,   24,   54,    107,  212,
+                               446, 946, 1948, 3938, 7808, 15544, 30821};
+    g_autoptr(SvTilePruning) pruning = sv_tiles_pruning_new(4, 4, 12);
+    g_autoptr(GHashTable) boards =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (guint depth = 0; depth < G_N_ELEMENTS(published); depth++) {
+        guint before = g_hash_table_size(boards);
+        guint routes = walk(pruning, 0, sv_tiles_in_order(4, 4, TRUE), depth, boards);
+        g_assert_cmpuint(g_hash_table_size(boards) - before, ==, published[depth]);
+        g_assert_cmpfloat(routes, <=, 1.02 * published[depth]);
+    }
+}
+
 void add_table_tests(void) {
     sv_test_add_on_backends("/tiles/table-values", test_values);
+    g_test_add_func("/tiles/pruning", test_pruning);
     g_test_add_func("/tiles/cache", test_cache);
     g_test_add_func("/tiles/cache-that-cannot-be-written", test_cache_that_cannot_be_written);
 }
