@@ -30,6 +30,7 @@ fields = [
 
 # The folders in ui/.
 workbenches = [
+  'csp',
   'sudoku',
   'bonds',
   'enps',

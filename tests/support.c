@@ -12,11 +12,16 @@ static void run_on_cpu(gconstpointer test) {
     ((void (*)(SvBackend))test)(SV_BACKEND_CPU);
 }
 
-static void run_on_gpu(gconstpointer test) {
-    if (sv_device_wait(60) == SV_DEVICE_READY)
-        ((void (*)(SvBackend))test)(SV_BACKEND_GPU);
-    else
+gboolean sv_test_has_gpu(void) {
+    gboolean is_ready = sv_device_wait(60) == SV_DEVICE_READY;
+    if (!is_ready)
         g_test_skip(sv_device_absence());
+    return is_ready;
+}
+
+static void run_on_gpu(gconstpointer test) {
+    if (sv_test_has_gpu())
+        ((void (*)(SvBackend))test)(SV_BACKEND_GPU);
 }
 
 void sv_test_add_on_backends(const char *path, void (*test)(SvBackend backend)) {

@@ -9,6 +9,9 @@ void sv_test_init(int *count, char ***arguments);
 // Registers PATH/cpu and PATH/gpu. The second is skipped where there is no GPU.
 void sv_test_add_on_backends(const char *path, void (*test)(SvBackend backend));
 
+// Without a GPU, marks the test as skipped.
+gboolean sv_test_has_gpu(void);
+
 // Default options for a job on `backend`.
 SvJobOptions sv_test_job_options(SvBackend backend);
 

@@ -232,6 +232,10 @@ void sv_canvas_refit(SvCanvas *self) {
     sv_canvas_redraw(self);
 }
 
+void sv_canvas_hold(SvCanvas *self) {
+    self->follows_size = FALSE;
+}
+
 void sv_canvas_zoom_at(SvCanvas *self, double factor, double x, double y) {
     SvCamera *camera = &self->camera;
     settle_camera(self);

@@ -63,6 +63,8 @@ void sv_canvas_invalidate(SvCanvas *canvas);
 void sv_canvas_fit(SvCanvas *canvas);
 // The same, unless the user has panned or zoomed.
 void sv_canvas_refit(SvCanvas *canvas);
+// Keeps the camera where it is, as when the user has begun to draw.
+void sv_canvas_hold(SvCanvas *canvas);
 // Pans, if need be, to bring a rectangle into sight.
 void sv_canvas_reveal(SvCanvas *canvas, SvRect rect);
 

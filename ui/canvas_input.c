@@ -24,10 +24,24 @@ static void tell(SvCanvas *self, SvPointerAction action, gpointer controller, do
     }
 }
 
+// GTK's own count starts again whenever a press changes the widgets or a frame is slow.
+static int count_clicks(SvCanvas *self, guint32 time, double x, double y) {
+    int most_time, most_distance;
+    g_object_get(gtk_widget_get_settings(self->area), "gtk-double-click-time", &most_time,
+                 "gtk-double-click-distance", &most_distance, NULL);
+    gboolean repeats = time - self->press_time <= (guint32)most_time &&
+                       hypot(x - self->press_x, y - self->press_y) <= most_distance;
+    self->press_time = time;
+    self->press_x = x;
+    self->press_y = y;
+    return repeats ? self->pointer.clicks + 1 : 1;
+}
+
 static void on_press(GtkGestureClick *click, int clicks, double x, double y, SvCanvas *self) {
     guint button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(click));
     gtk_widget_grab_focus(self->area);
-    self->pointer.clicks = clicks;
+    self->pointer.clicks = count_clicks(
+        self, gtk_event_controller_get_current_event_time(GTK_EVENT_CONTROLLER(click)), x, y);
     if (button != GDK_BUTTON_MIDDLE)
         tell(self, button == GDK_BUTTON_SECONDARY ? SV_POINTER_MENU : SV_POINTER_PRESS, click, x,
              y);

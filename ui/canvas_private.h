@@ -23,7 +23,8 @@ struct _SvCanvas {
     gboolean picture_is_stale, is_rendering, has_scene;
 
     SvPointer pointer;
-    double mouse_x, mouse_y;
+    double mouse_x, mouse_y, press_x, press_y;
+    guint32 press_time;
     SvCamera camera_at_press;
 };
 

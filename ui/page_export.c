@@ -112,6 +112,9 @@ static void on_export(GSimpleAction *action, GVariant *parameter, gpointer data)
             ? page->workbench->exports[target].suffix
             : picture_suffixes[(target - FIRST_PICTURE) % G_N_ELEMENTS(picture_suffixes)];
     g_autofree char *name = sv_page_name_with(page, suffix);
+    // The focus would stay in the closed submenu, where no key reaches the window.
+    if (sv_page_canvas(page))
+        gtk_widget_grab_focus(GTK_WIDGET(sv_page_canvas(page)));
     sv_choose_file(GTK_WIDGET(page), "Export", name, on_path_chosen, GINT_TO_POINTER(target));
 }
 

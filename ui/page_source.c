@@ -7,7 +7,7 @@
 #include <gtksourceview/gtksource.h>
 
 // GtkTextView blocks for too long on more, or on longer lines.
-enum { MOST_BYTES = 1 << 20, LONGEST_LINE = 20000, TYPING_MILLISECONDS = 300 };
+enum { MOST_BYTES = 1 << 20, LONGEST_LINE = 20000, LINES_IN_SIGHT = 15, TYPING_MILLISECONDS = 300 };
 
 typedef struct {
     const SvWorkbench *workbench;
@@ -186,8 +186,10 @@ void sv_source_show_broken(SvPage *page, GBytes *bytes, const GError *error) {
     source->is_ahead = TRUE;
     GtkTextIter place = mark_mistake(source, error);
     gtk_text_buffer_place_cursor(source->buffer, &place);
-    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(source->view),
-                                 gtk_text_buffer_get_insert(source->buffer), 0.2, FALSE, 0, 0);
+    // Scrolling before the view has a size would push its first lines out of sight.
+    if (gtk_text_iter_get_line(&place) >= LINES_IN_SIGHT)
+        gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(source->view),
+                                     gtk_text_buffer_get_insert(source->buffer), 0.2, FALSE, 0, 0);
     sv_page_show_view(page, "Source");
 }
 

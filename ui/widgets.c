@@ -51,6 +51,17 @@ void sv_box_clear(GtkWidget *box) {
         gtk_box_remove(GTK_BOX(box), child);
 }
 
+GMenuModel *sv_menu_new(const char *const *table, gsize sections, gsize row_length) {
+    GMenu *menu = g_menu_new();
+    for (gsize i = 0; i < sections; i++) {
+        g_autoptr(GMenu) section = g_menu_new();
+        for (const char *const *item = table + i * row_length; *item; item += 2)
+            g_menu_append(section, item[0], item[1]);
+        g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+    }
+    return G_MENU_MODEL(menu);
+}
+
 void sv_show_mistake(GtkWidget *entry, GtkWidget *label, const char *cause) {
     (cause ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(entry, "error");
     gtk_label_set_text(GTK_LABEL(label), cause ? cause : "");

@@ -17,6 +17,9 @@ GtkWidget *sv_rows_new(void);
 GtkWidget *sv_rows_add(GtkWidget *rows, const char *label, GtkWidget *control);
 void sv_box_clear(GtkWidget *box);
 
+// A menu from a table with a row for each section: label, action, label, action, ..., NULL.
+GMenuModel *sv_menu_new(const char *const *table, gsize sections, gsize row_length);
+
 // Marks an entry as wrong and shows the cause in `label`; NULL clears both.
 void sv_show_mistake(GtkWidget *entry, GtkWidget *label, const char *cause);
 

@@ -255,12 +255,6 @@ GMenuModel *sv_window_main_menu(void) {
         {"_Explanation", "win.explain", "_Keyboard Shortcuts", "win.shortcuts", "A_bout Solvarium",
          "win.about"},
     };
-    GMenu *menu = g_menu_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
-        g_autoptr(GMenu) section = g_menu_new();
-        for (const char *const *item = sections[i]; *item; item += 2)
-            g_menu_append(section, item[0], item[1]);
-        g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
-    }
-    return G_MENU_MODEL(menu);
+    return sv_menu_new((const char *const *)sections, G_N_ELEMENTS(sections),
+                       G_N_ELEMENTS(*sections));
 }

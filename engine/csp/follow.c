@@ -8,6 +8,29 @@ static void trace_phase(SvCspSearch *search) {
     SV_ISA_PICK(sv_csp_cpu_kernels)->trace(&search->general_plan, worker->team, &sink, 1 << 16);
 }
 
+static void emit_removal(SvJob *job, guint32 word, guint64 bits) {
+    if (bits)
+        sv_job_emit(job,
+                    (SvEvent){SV_CSP_EVENT_REMOVAL, {word, (guint32)bits, (guint32)(bits >> 32)}});
+}
+
+static void emit_root(SvCspSearch *search) {
+    const SvCspNetwork *network = &search->general_plan.network;
+    sv_job_emit(search->run->job, (SvEvent){SV_CSP_EVENT_ROOT});
+    for (guint word = 0; word < network->domain_words; word++)
+        emit_removal(search->run->job, word,
+                     network->full_state[word] & ~sv_item_domains(search->follower.item)[word]);
+}
+
+static void emit_node(SvCspSearch *search, SvCspCursor at, SvCspNodeKind kind) {
+    SvGeneral general = sv_general_open(&search->general_plan, search->follower.team, 0);
+    sv_job_emit(search->run->job, (SvEvent){kind | (at.refuted ? SV_CSP_EVENT_REFUTES : 0),
+                                            {at.variable, at.value, at.depth - !at.refuted}});
+    for (guint i = at.step_mark; i < general.team->trail_length; i++)
+        if (SV_TRAIL(&general)[i].word < search->general_plan.network.domain_words)
+            emit_removal(search->run->job, SV_TRAIL(&general)[i].word, SV_TRAIL(&general)[i].bits);
+}
+
 static void show_node(SvCspSearch *search, SvCspCursor at, SvCspNodeKind kind) {
     SvCspRun *run = search->run;
     SvGeneral general = sv_general_open(&search->general_plan, search->follower.team, 0);
@@ -47,8 +70,8 @@ static void visit_node(SvCspSearch *search) {
     run->checks += team->cursor.checks;
     team->cursor.checks = 0;
     run->traced_nodes++;
-    sv_job_emit(run->job, (SvEvent){kind | (node.refuted ? SV_CSP_EVENT_REFUTES : 0),
-                                    {node.variable, node.value, node.depth - !node.refuted}});
+    if (sv_job_is_followed(run->job))
+        emit_node(search, node, kind);
     if (sv_csp_wants_snapshot(run))
         show_node(search, node, kind);
 }
@@ -80,7 +103,7 @@ gboolean sv_csp_follow(SvCspSearch *search) {
                 !sv_exchange_take(search->exchange, worker->item, 1, 0))
                 return TRUE;
             sv_general_load(&search->general_plan, worker->team, worker->item);
-            sv_job_emit(search->run->job, (SvEvent){SV_CSP_EVENT_ROOT});
+            emit_root(search);
         }
         if (worker->solution_count || team->cursor.phase == SV_PHASE_CHOOSE ||
             team->cursor.phase == SV_PHASE_RETREAT)

@@ -40,7 +40,7 @@ SvCspProblem *sv_csp_problem_copy(const SvCspProblem *problem) {
         g_ptr_array_add(copy->symbols, g_strdup(problem->symbols->pdata[i]));
     copy->is_colouring = problem->is_colouring;
     copy->wants_fewest_colours = problem->wants_fewest_colours;
-    copy->is_own_file = problem->is_own_file;
+
     return copy;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     // A graph to colour, with colours from 1 that are interchangeable; and whether the fewest are
     // wanted, in which case the domains are only an upper bound.
     gboolean is_colouring, wants_fewest_colours;
-    gboolean is_own_file; // read from a file that we wrote, so writing it again loses nothing
+
 } SvCspProblem;
 
 SvCspProblem *sv_csp_problem_new(void);

@@ -28,13 +28,6 @@ gboolean sv_csp_checkpoint(SvCspRun *run) {
     return !sv_job_should_stop(run->job);
 }
 
-static gsize snapshot_bytes(const SvCspSnapshot *head) {
-    return sizeof *head +
-           (2 * (gsize)head->domain_words + head->pair_words + head->waiting_count) *
-               sizeof(guint64) +
-           head->variable_count;
-}
-
 SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const guint64 *domains,
                                    guint waiting_count, guint pair_words) {
     const SvCspNetwork *network = &run->compiled->network;
@@ -61,7 +54,7 @@ SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const gu
     }
     for (int i = 0; i < SV_DEPTH_BINS; i++)
         head.depths[i] = (float)run->tally.depths[i];
-    SvCspSnapshot *snapshot = g_malloc0(snapshot_bytes(&head));
+    SvCspSnapshot *snapshot = g_malloc0(sv_csp_snapshot_bytes(&head));
     *snapshot = head;
     for (guint word = 0; word < network->domain_words; word++)
         sv_csp_snapshot_domains(snapshot)[word] = domains[word];
@@ -69,7 +62,7 @@ SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const gu
 }
 
 void sv_csp_publish(const SvCspRun *run, SvCspSnapshot *snapshot) {
-    sv_job_publish(run->job, g_bytes_new_take(snapshot, snapshot_bytes(snapshot)));
+    sv_job_publish(run->job, g_bytes_new_take(snapshot, sv_csp_snapshot_bytes(snapshot)));
 }
 
 // XCSP3 leaves out the cells of an array that are in no constraint, so they get one value.

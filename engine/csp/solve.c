@@ -65,10 +65,10 @@ static SvOutcome run_and_record(Solve *solve, SvCspRun *run) {
 }
 
 static void publish_last(const SvCspRun *run) {
-    if (!run->compiled || !sv_job_is_watched(run->job) || sv_job_is_followed(run->job))
+    if (!run->compiled || !sv_job_is_watched(run->job))
         return;
     SvCspSnapshot *snapshot =
-        sv_csp_snapshot_new(run, SV_CSP_STEP_CONSISTENT, run->compiled->domains, 0, 0);
+        sv_csp_snapshot_new(run, SV_CSP_STEP_END, run->compiled->domains, 0, 0);
     snapshot->node = run->compiled->is_refuted ? SV_CSP_NODE_FAILURE : SV_CSP_NODE_BRANCH;
     sv_csp_publish(run, snapshot);
 }

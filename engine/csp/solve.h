@@ -74,7 +74,7 @@ typedef enum {
     SV_CSP_STEP_ARC,    // `variable` was revised against `other`
     SV_CSP_STEP_WIDE,   // `constraint` was revised
     SV_CSP_STEP_PATH,   // the pairs of `variable` and `other` were revised through `via`
-    SV_CSP_STEP_CONSISTENT,
+    SV_CSP_STEP_END,    // not a step: the figures and the starting domains of a search that is over
     SV_CSP_STEP_ASSIGN, // `variable` was given `value`
     SV_CSP_STEP_REFUTE, // `value` was taken from `variable`
 } SvCspStep;
@@ -82,9 +82,10 @@ typedef enum {
 typedef enum { SV_CSP_NODE_BRANCH, SV_CSP_NODE_FAILURE, SV_CSP_NODE_SOLUTION } SvCspNodeKind;
 
 // The trace has an event for each node. Its kind is an SvCspNodeKind, with SV_CSP_EVENT_REFUTES
-// for a refutation, or SV_CSP_EVENT_ROOT before each new subtree. The fields are the variable, the
-// value's index, and the number of assignments above the node.
-enum { SV_CSP_EVENT_REFUTES = 4, SV_CSP_EVENT_ROOT = 8 };
+// for a refutation; the fields are the variable, the value's index, and the number of assignments
+// above the node. SV_CSP_EVENT_ROOT starts each subtree. Both are followed by what they removed
+// from the domains: a word's number, and the low and high halves of its bits.
+enum { SV_CSP_EVENT_REFUTES = 4, SV_CSP_EVENT_ROOT = 8, SV_CSP_EVENT_REMOVAL = 16 };
 
 // A snapshot. Absent variables and constraints are SV_NONE.
 typedef struct {
@@ -119,4 +120,11 @@ static inline guint32 *sv_csp_snapshot_waiting(const SvCspSnapshot *snapshot) {
 }
 static inline guint8 *sv_csp_snapshot_assigned(const SvCspSnapshot *snapshot) {
     return (guint8 *)(sv_csp_snapshot_waiting(snapshot) + 2 * snapshot->waiting_count);
+}
+
+static inline gsize sv_csp_snapshot_bytes(const SvCspSnapshot *snapshot) {
+    return sizeof *snapshot +
+           (2 * (gsize)snapshot->domain_words + snapshot->pair_words + snapshot->waiting_count) *
+               sizeof(guint64) +
+           snapshot->variable_count;
 }

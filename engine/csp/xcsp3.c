@@ -411,7 +411,7 @@ static gboolean read_own_element(SvCspReader *reader, const SvXml *element) {
             variable->y = place[1];
         }
     }
-    return reader->problem->is_own_file = TRUE;
+    return TRUE;
 }
 
 gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root) {

@@ -190,6 +190,7 @@ void sv_ui_drag(const char *name, double from_x, double from_y, double to_x, dou
 
 // Typing a path races with the chooser's completion, so it is pasted.
 void sv_ui_choose_file(const char *path) {
+
     SV_UI_WAIT(GTK_IS_FILE_CHOOSER(top_window()));
     gboolean saves =
         gtk_file_chooser_get_action(GTK_FILE_CHOOSER(top_window())) == GTK_FILE_CHOOSER_ACTION_SAVE;

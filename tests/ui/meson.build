@@ -7,3 +7,5 @@ foreach name : ['frame'] + workbenches
   test('ui-' + name, find_program('headless'), protocol: 'tap', env: test_environment, timeout: 600,
        args: [executable('ui-' + name, name + '.c', dependencies: harness), '--tap'], suite: 'ui')
 endforeach
+
+executable('ui-stalls', 'stalls.c', dependencies: harness, build_by_default: false)

@@ -1,0 +1,259 @@
+// A run: starting it, showing its snapshots, and what its end means.
+#include "ui/csp/bench.h"
+
+#include "engine/core/output.h"
+#include "engine/csp/colouring.h"
+#include "ui/plot.h"
+
+#include <math.h>
+
+enum {
+    EXPLAINER_SECONDS = 10,
+    EXPLAINER_POLL_MILLISECONDS = 40,
+    MOST_EXPLAINED_CONSTRAINTS = 20000
+};
+
+static const SvLegendEntry search_legend[] = {{"In hand", SV_ROLE_IN_HAND},
+                                              {"Assigned", SV_ROLE_SETTLED},
+                                              {"No value left", SV_ROLE_CONFLICT, SV_MARK_CROSS},
+                                              {NULL}};
+static const SvLegendEntry arc_legend[] = {
+    {"In hand", SV_ROLE_IN_HAND, SV_MARK_LINK},
+    {"Waiting (click to revise)", SV_ROLE_WAITING, SV_MARK_LINK},
+    {"No value left", SV_ROLE_CONFLICT, SV_MARK_CROSS},
+    {NULL}};
+static const SvLegendEntry conflict_legend[] = {
+    {"These cannot all hold", SV_ROLE_CONFLICT, SV_MARK_LINK}, {NULL}};
+
+void sv_csp_paint(SvCspBench *bench, GBytes *bytes) {
+    g_clear_pointer(&bench->shown, g_bytes_unref);
+    bench->shown = bytes;
+    const SvCspSnapshot *snapshot = sv_csp_shown(bench);
+    gboolean revises =
+        snapshot && (snapshot->step == SV_CSP_STEP_ARC || snapshot->step == SV_CSP_STEP_WIDE);
+    sv_canvas_set_legend(bench->canvas, bench->conflict ? conflict_legend
+                                        : revises       ? arc_legend
+                                        : snapshot      ? search_legend
+                                                        : NULL);
+    sv_canvas_invalidate(bench->canvas);
+    sv_canvas_redraw(bench->picture);
+    sv_canvas_redraw(bench->triple);
+}
+
+static void drop_explainer(SvCspBench *bench) {
+    g_clear_handle_id(&bench->explainer_poll, g_source_remove);
+    g_clear_pointer(&bench->explainer, sv_job_free);
+}
+
+void sv_csp_forget_run(SvCspBench *bench) {
+    drop_explainer(bench);
+    g_clear_pointer(&bench->conflict, g_free);
+    g_clear_pointer(&bench->reduced, sv_csp_problem_free);
+}
+
+// The document, with a constraint for each assumption, so that values keep their indices.
+static SvCspProblem *assumed_problem(const SvCspBench *bench) {
+    SvCspProblem *problem = sv_csp_begin_edit(bench);
+    for (guint i = 0; i < bench->assumptions->len; i++) {
+        SvCspAssumption assumption = g_array_index(bench->assumptions, SvCspAssumption, i);
+        g_autofree gint64 *values = g_new(gint64, assumption.last - assumption.first + 1);
+        for (guint index = assumption.first; index <= assumption.last; index++)
+            values[index - assumption.first] =
+                sv_domain_value(sv_csp_variable(problem, assumption.variable)->domain, index);
+        g_autoptr(SvCspTable) table =
+            sv_csp_table_new(values, assumption.last - assumption.first + 1, 1, FALSE);
+        sv_csp_add_constraint(problem, sv_csp_constraint_on_list(&assumption.variable, 1, table));
+        problem->is_colouring = problem->wants_fewest_colours = FALSE;
+    }
+    return problem;
+}
+
+SvJob *sv_csp_start(gpointer self, const SvJobOptions *common, gconstpointer options,
+                    GError **error) {
+    SvCspBench *bench = self;
+    g_autoptr(SvCspProblem) problem = assumed_problem(bench);
+    bench->options = bench->only_propagates
+                         ? (SvCspOptions){SV_CSP_REDUCE, .consistency = SV_CSP_CONSISTENCY_ARC}
+                         : *(const SvCspOptions *)options;
+    bench->is_propagating = bench->only_propagates;
+    if (problem->variables->len == 0 ||
+        (problem->wants_fewest_colours && bench->options.goal != SV_CSP_FIRST)) {
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0},
+                     problem->variables->len ? "Give a number of colours first."
+                                             : "Add a variable first.");
+        return NULL;
+    }
+    sv_csp_forget_run(bench);
+    sv_csp_paint(bench, NULL);
+    sv_csp_tree_clear(bench->tree);
+    sv_csp_begin_results(bench);
+    return sv_csp_job_new(problem, common, &bench->options);
+}
+
+static void propagate_assumptions(SvCspBench *bench) {
+    bench->only_propagates = TRUE;
+    if (bench->assumptions->len) {
+        sv_page_restart(bench->page, TRUE);
+    } else {
+        sv_csp_forget_run(bench);
+        sv_csp_clear_solutions(bench);
+        sv_page_reset(bench->page);
+        sv_csp_paint(bench, NULL);
+    }
+    bench->only_propagates = FALSE;
+    sv_csp_selection_changed(bench);
+}
+
+void sv_csp_assume(SvCspBench *bench, SvCspAssumption assumption) {
+    g_array_append_val(bench->assumptions, assumption);
+    propagate_assumptions(bench);
+}
+
+void sv_csp_take_back(SvCspBench *bench) {
+    g_array_set_size(bench->assumptions, bench->assumptions->len - 1);
+    propagate_assumptions(bench);
+}
+
+static void show_figures(SvCspBench *bench, const SvCspSnapshot *snapshot) {
+    g_autofree char *share =
+        g_strdup_printf("%.3g%%", 100 * snapshot->share < 0.01 ? 0 : 100 * snapshot->share);
+    sv_page_set_quantity(bench->page, 0, "Nodes", (double)snapshot->nodes);
+    if (snapshot->counted_checks)
+        sv_page_set_quantity(bench->page, 1, "Checks", (double)snapshot->checks);
+    else
+        sv_page_set_quantity(bench->page, 1, "Nodes a second",
+                             snapshot->step == SV_CSP_STEP_END
+                                 ? (double)snapshot->nodes / snapshot->seconds
+                                 : bench->rate);
+    sv_page_set_quantity(bench->page, 2, "Solutions", snapshot->solutions);
+    sv_page_set_figure(bench->page, 3, "Of the tree done", share);
+}
+
+// The last snapshot holds the final figures, and stands for the answer.
+static void show_end(SvCspBench *bench, GBytes *bytes) {
+    if (bench->solution_count)
+        sv_csp_show_solution(bench,
+                             bench->options.goal == SV_CSP_FIRST ? bench->solution_count - 1 : 0);
+    else if (bench->options.goal == SV_CSP_REDUCE &&
+             ((const SvCspSnapshot *)g_bytes_get_data(bytes, NULL))->node != SV_CSP_NODE_FAILURE)
+        sv_csp_paint(bench, g_bytes_ref(bytes));
+    else
+        sv_csp_paint(bench, NULL);
+}
+
+void sv_csp_show(gpointer self, GBytes *bytes) {
+    SvCspBench *bench = self;
+    const SvCspSnapshot *snapshot = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
+    if (!snapshot) {
+        sv_csp_paint(bench, NULL);
+        return;
+    }
+    if (snapshot->step == SV_CSP_STEP_PATH &&
+        (!bench->shown || sv_csp_shown(bench)->step != SV_CSP_STEP_PATH))
+        sv_page_show_drawer(bench->page, "Matrices");
+    g_autofree char *sentence = sv_csp_narrate(bench->graph, snapshot);
+    sv_page_say(bench->page, "%s", sentence);
+    if (snapshot->step == SV_CSP_STEP_END)
+        show_end(bench, bytes);
+    else
+        sv_csp_paint(bench, g_bytes_ref(bytes));
+    show_figures(bench, snapshot);
+    sv_csp_tree_follow(bench->tree, snapshot);
+    sv_plot_set_cursor(bench->rate_plot, sv_page_is_live(bench->page) ? NAN : snapshot->seconds);
+    sv_plot_set_cursor(bench->share_plot, sv_page_is_live(bench->page) ? NAN : snapshot->seconds);
+}
+
+static void show_conflict(SvCspBench *bench, const GArray *conflict) {
+    guint count = bench->graph->problem->constraints->len, own = 0;
+    bench->conflict = g_new0(guint8, count + 1);
+    for (guint i = 0; i < conflict->len; i++)
+        if (g_array_index(conflict, guint, i) < count)
+            bench->conflict[g_array_index(conflict, guint, i)] = ++own > 0;
+    if (bench->selected_constraint >= 0)
+        sv_csp_select(bench, -1, -1);
+    sv_csp_paint(bench, NULL);
+    sv_page_say(
+        bench->page,
+        "The %u marked constraint%s cannot all hold%s. Without any one of them, the others can.",
+        own, own == 1 ? "" : "s", own < conflict->len ? " with the choices made by hand" : "");
+}
+
+static gboolean poll_explainer(gpointer data) {
+    SvCspBench *bench = data;
+    if (sv_job_state(bench->explainer) != SV_JOB_ENDED)
+        return G_SOURCE_CONTINUE;
+    const SvCspAnswer *answer = sv_job_answer(bench->explainer);
+    if (answer && answer->conflict)
+        show_conflict(bench, answer->conflict);
+    else
+        sv_page_say(bench->page, "No small conflict turned up quickly. Choose Find: A Conflict to "
+                                 "search without a limit.");
+    drop_explainer(bench);
+    return G_SOURCE_REMOVE;
+}
+
+static void look_for_conflict(SvCspBench *bench) {
+    if (bench->graph->problem->constraints->len > MOST_EXPLAINED_CONSTRAINTS)
+        return;
+    g_autoptr(SvCspProblem) problem = assumed_problem(bench);
+    bench->explainer =
+        sv_csp_job_new(problem, &(SvJobOptions){SV_BACKEND_CPU, 1, .timeout = EXPLAINER_SECONDS},
+                       &(SvCspOptions){SV_CSP_EXPLAIN});
+    sv_job_start(bench->explainer);
+    bench->explainer_poll = g_timeout_add(EXPLAINER_POLL_MILLISECONDS, poll_explainer, bench);
+    sv_page_say(bench->page, "Looking for a few constraints that conflict…");
+}
+
+static char *describe_answer(const SvCspBench *bench, const SvCspAnswer *answer,
+                             gboolean complete) {
+    gboolean counts = bench->options.goal == SV_CSP_ALL || bench->options.goal == SV_CSP_COUNT;
+    if (bench->graph->problem->wants_fewest_colours && bench->solution_count &&
+        !bench->assumptions->len) {
+        const guint16 *best =
+            &g_array_index(bench->solutions, guint16,
+                           (bench->solution_count - 1) * bench->graph->problem->variables->len);
+        return g_strdup_printf(complete ? "%u colours, the fewest" : "%u colours so far",
+                               sv_csp_colours_used(bench->graph->problem, best));
+    }
+    if (answer->reduced)
+        return g_strdup(bench->options.consistency == SV_CSP_CONSISTENCY_PATH ? "Path consistent"
+                                                                              : "Arc consistent");
+    if (answer->status == SV_CSP_SATISFIABLE && counts)
+        return g_strdup_printf("%s%s solution%s", complete ? "" : "At least ", answer->count,
+                               g_str_equal(answer->count, "1") ? "" : "s");
+    return g_strdup(answer->status == SV_CSP_SATISFIABLE
+                        ? (bench->solution_count ? "A solution" : "No conflict")
+                    : complete ? "No solution"
+                               : "No answer yet");
+}
+
+void sv_csp_finish(gpointer self, SvJob *job) {
+    SvCspBench *bench = self;
+    const SvCspAnswer *answer = sv_job_answer(job);
+    if (!answer)
+        return;
+    gboolean complete = sv_job_outcome(job) == SV_OUTCOME_DONE,
+             has_none = answer->status == SV_CSP_UNSATISFIABLE;
+    g_autofree char *outcome = describe_answer(bench, answer, complete);
+    g_autofree char *time = sv_format_seconds(sv_job_progress(job).seconds);
+    g_autofree char *detail = g_strdup_printf(
+        "%s%s, in %s.%s", outcome, bench->assumptions->len ? " with the choices made by hand" : "",
+        time,
+        bench->is_full ? " The table is full; solvarium-cli csp --all writes any number." : "");
+    sv_page_set_result(bench->page,
+                       !complete               ? SV_RESULT_STOPPED
+                       : has_none              ? SV_RESULT_NO_SOLUTION
+                       : bench->solution_count ? SV_RESULT_SOLVED
+                                               : SV_RESULT_FINISHED,
+                       detail);
+    sv_page_set_quantity(bench->page, 2, "Solutions", g_ascii_strtod(answer->count, NULL));
+    bench->reduced = answer->reduced ? sv_csp_problem_copy(answer->reduced) : NULL;
+    if (!bench->is_propagating)
+        sv_csp_add_run(bench, job, outcome);
+    if (bench->solution_count && complete && bench->runs->len == 1)
+        sv_page_show_drawer(bench->page, "Solutions");
+    if (answer->conflict)
+        show_conflict(bench, answer->conflict);
+    else if (has_none && complete)
+        look_for_conflict(bench);
+}
