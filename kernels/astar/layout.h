@@ -56,7 +56,8 @@ typedef struct {
     uint32_t heads[SV_ASTAR_ARRAYS], tails[SV_ASTAR_ARRAYS]; // the table's tail counts its states
     // Stands above each g in the table and falls with each query, so old values lose to new ones.
     uint32_t epoch;
-    uint32_t arrived; // blocks that have done their share of the round
+    uint32_t widening, taken_before; // of the band; and the near pile's head when it last moved
+    uint32_t arrived;                // blocks that have done their share of the round
 } SvAstarSearch;
 
 // What the searches of a run share.

@@ -13,7 +13,9 @@
 // Before including this, include layout.h and define:
 //
 //   SV_ASTAR_WORDS      1 to 3: the words of a state
-//   SV_ASTAR_NUMBERED   1 if words[0] counts the states from 0, so that no hashing is needed
+//   SV_ASTAR_NUMBERED   1 if words[0] counts the states from 0, so that no hashing is needed. Its
+//                       upper half may then tell how a state was reached, to rule moves out.
+//   SV_ASTAR_USUAL_MOVES  optional: a count of moves for which their loop is unrolled
 //   SvAstarProblem      what all queries share
 //   SvAstarQuery
 //
@@ -43,7 +45,9 @@
 enum {
     SV_ASTAR_TRACED_AT_ONCE = 256,
     SV_ASTAR_CLEARED_FOR_A_NODE = 32,
-    SV_ASTAR_PREFETCH_DISTANCE = 6
+    SV_ASTAR_SELECTED_FOR_A_NODE = 8,
+    SV_ASTAR_MOST_WIDENING = 256,
+    SV_ASTAR_PREFETCH_DISTANCE = 6,
 };
 
 // One search, as a thread holds it.
@@ -66,6 +70,13 @@ SV_INLINE uint32_t sv_astar_length(const SvAstarSearch *search, uint32_t array) 
     return search->tails[array] - search->heads[array];
 }
 
+// Whether the table has the node's state at the node's g.
+SV_INLINE bool sv_astar_is_current(const SvAstarHand *hand, uint64_t stamp,
+                                   const SvAstarNode *node) {
+    const uint64_t *known = sv_astar_find(hand->table, node->state, false);
+    return known && sv_astar_peek(known) == stamp + node->g;
+}
+
 // What a thread learns in a round, and adds to the search once at its end.
 typedef struct {
     uint64_t bound, best, least;
@@ -85,30 +96,39 @@ SV_INLINE void sv_astar_open(const SvAstarHand *hand, SvAstarTally *tally,
     }
 }
 
+SV_INLINE void sv_astar_try(const SvAstarHand *hand, const SvAstarQuery *query, uint64_t stamp,
+                            SvAstarTally *tally, const SvAstarNode *node, uint32_t move) {
+    SvAstarNode next = {{{0}}, 0, 0, move & SV_ASTAR_NO_MOVE};
+    if (!sv_astar_move(hand->problem, query, node, move, false, &next.state, &next.g))
+        return;
+    next.g += node->g;
+    uint64_t old = sv_astar_lower(sv_astar_find(hand->table, next.state, true), stamp + next.g);
+    if (old <= stamp + next.g)
+        return;
+    tally->stored += old - stamp > SV_ASTAR_COST_MASK;
+    if (sv_astar_same(next.state, sv_astar_goal(hand->problem, query))) {
+        tally->best = SV_MIN(tally->best, next.g);
+    } else {
+        next.h = sv_astar_estimate(hand->problem, query, next.state, node, move);
+        sv_astar_open(hand, tally, &next);
+    }
+}
+
 SV_INLINE void sv_astar_expand(const SvAstarHand *hand, const SvAstarQuery *query, uint64_t stamp,
                                SvAstarTally *tally, const SvAstarNode *node) {
-    const uint64_t *known = sv_astar_find(hand->table, node->state, false);
-    if (node->g + node->h > tally->best || !known || sv_astar_peek(known) != stamp + node->g)
+    if (node->g + node->h > tally->best || !sv_astar_is_current(hand, stamp, node))
         return;
     tally->expanded++;
-    SvAstarState goal = sv_astar_goal(hand->problem, query);
     uint32_t moves = sv_astar_move_count(hand->problem, query, node->state);
-    for (uint32_t move = 0; move < moves; move++) {
-        SvAstarNode next = {{{0}}, 0, 0, move & SV_ASTAR_NO_MOVE};
-        if (!sv_astar_move(hand->problem, query, node, move, false, &next.state, &next.g))
-            continue;
-        next.g += node->g;
-        uint64_t old = sv_astar_lower(sv_astar_find(hand->table, next.state, true), stamp + next.g);
-        if (old <= stamp + next.g)
-            continue;
-        tally->stored += old - stamp > SV_ASTAR_COST_MASK;
-        if (sv_astar_same(next.state, goal)) {
-            tally->best = SV_MIN(tally->best, next.g);
-        } else {
-            next.h = sv_astar_estimate(hand->problem, query, next.state, node, move);
-            sv_astar_open(hand, tally, &next);
-        }
+#ifdef SV_ASTAR_USUAL_MOVES
+    if (moves == SV_ASTAR_USUAL_MOVES) {
+        SV_UNROLLED_FOR (move, SV_ASTAR_USUAL_MOVES)
+            sv_astar_try(hand, query, stamp, tally, node, move);
+        return;
     }
+#endif
+    for (uint32_t move = 0; move < moves; move++)
+        sv_astar_try(hand, query, stamp, tally, node, move);
 }
 
 // The GPU hides the wait for a hashed slot behind other threads. One CPU thread asks ahead.
@@ -140,7 +160,8 @@ SV_INLINE void sv_astar_take_nodes(const SvAstarHand *hand, uint32_t thread, uin
     } else {
         for (uint32_t i = thread, head = search->heads[SV_ASTAR_FAR]; i < take; i += threads) {
             SvAstarNode node = sv_astar_load(hand->far, head + i);
-            sv_astar_open(hand, &tally, &node);
+            if (!SV_ASTAR_NUMBERED || sv_astar_is_current(hand, stamp, &node))
+                sv_astar_open(hand, &tally, &node);
         }
     }
     sv_astar_lower(&search->best, tally.best);
@@ -164,8 +185,7 @@ SV_INLINE bool sv_astar_retreat(const SvAstarHand *hand, const SvAstarNode *node
         cost > node->g)
         return false;
     before->g = node->g - cost;
-    const uint64_t *known = sv_astar_find(hand->table, before->state, false);
-    return known && sv_astar_peek(known) == sv_astar_stamp(hand->search) + before->g;
+    return sv_astar_is_current(hand, sv_astar_stamp(hand->search), before);
 }
 
 // One team adds to the route, which grows from the goal in the near pile. `left` stays set until
@@ -256,7 +276,8 @@ SV_INLINE void sv_astar_seed(const SvAstarHand *hand) {
     sv_astar_save(hand->near, 0, &start);
     SV_UNROLLED_FOR (array, SV_ASTAR_ARRAYS)
         search->heads[array] = search->tails[array] = 0;
-    search->tails[SV_ASTAR_TABLE] = 1;
+    search->tails[SV_ASTAR_TABLE] = search->widening = 1;
+    search->taken_before = 0;
     search->tails[SV_ASTAR_NEAR] = !is_goal;
     search->bound = start.h + hand->run->band;
     search->least = SV_ASTAR_NONE;
@@ -283,12 +304,26 @@ SV_INLINE uint32_t sv_astar_fit_piles(const SvAstarHand *hand, uint32_t take, ui
     return sv_astar_fit(hand, SV_ASTAR_FAR, hand->far.size, take, each);
 }
 
+// A selection reads the whole far pile, so the band widens while that outweighs the expansions.
+SV_INLINE uint64_t sv_astar_next_band(const SvAstarHand *hand) {
+    SvAstarSearch *search = hand->search;
+    uint32_t taken = search->heads[SV_ASTAR_NEAR] - search->taken_before;
+    search->taken_before = search->heads[SV_ASTAR_NEAR];
+    if (!hand->run->nanoseconds)
+        search->widening = 1;
+    else if (taken < sv_astar_length(search, SV_ASTAR_FAR) / SV_ASTAR_SELECTED_FOR_A_NODE)
+        search->widening = SV_MIN(search->widening * 2, SV_ASTAR_MOST_WIDENING);
+    else
+        search->widening -= (search->widening + 2) / 4;
+    return hand->run->band * search->widening;
+}
+
 // With the near pile empty: raises the bound, or ends the search.
 SV_INLINE void sv_astar_move_on(const SvAstarHand *hand) {
     SvAstarSearch *search = hand->search;
     search->left = 1;
     if (search->least != SV_ASTAR_NONE && search->least <= search->best) {
-        search->bound = search->least + hand->run->band;
+        search->bound = search->least + sv_astar_next_band(hand);
         search->least = SV_ASTAR_NONE;
         search->left = sv_astar_length(search, SV_ASTAR_FAR);
         search->phase = SV_ASTAR_SELECTING;

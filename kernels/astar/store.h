@@ -77,8 +77,9 @@ SV_INLINE uint64_t *sv_astar_slot(SvAstarStore table, uint32_t at) {
 // otherwise NULL. The words of a slot are claimed one by one, so that no thread waits for another:
 // whoever loses a word just goes on to the next slot.
 SV_INLINE uint64_t *sv_astar_find(SvAstarStore table, SvAstarState state, bool adds) {
-    if (SV_ASTAR_NUMBERED)
-        return table.words + state.words[0];
+#if SV_ASTAR_NUMBERED
+    return table.words + (uint32_t)state.words[0];
+#else
     for (uint32_t at = sv_astar_hash(state);; at++) {
         uint64_t *slot = sv_astar_slot(table, at);
         bool matches = true;
@@ -94,6 +95,7 @@ SV_INLINE uint64_t *sv_astar_find(SvAstarStore table, SvAstarState state, bool a
         if (matches)
             return slot + SV_ASTAR_WORDS;
     }
+#endif
 }
 
 SV_INLINE uint64_t *sv_astar_entry(SvAstarStore pile, uint32_t position) {
