@@ -25,6 +25,7 @@ fields = [
   'sudoku',
   'bonds',
   'enps',
+  'path',
   'tiles',
 ]
 

@@ -11,12 +11,13 @@ extern const SvCommand sv_csp_command;
 extern const SvCommand sv_sudoku_command;
 extern const SvCommand sv_bonds_command;
 extern const SvCommand sv_enps_command;
+extern const SvCommand sv_path_command;
 extern const SvCommand sv_tiles_command;
 extern const SvCommand sv_devices_command;
 
 static const SvCommand *const commands[] = {
-    &sv_csp_command,  &sv_sudoku_command, &sv_bonds_command,
-    &sv_enps_command, &sv_tiles_command,  &sv_devices_command,
+    &sv_csp_command,  &sv_sudoku_command, &sv_bonds_command,   &sv_enps_command,
+    &sv_path_command, &sv_tiles_command,  &sv_devices_command,
 };
 
 static void print_usage(FILE *to) {

@@ -1,0 +1,333 @@
+// Jump point search (Harabor and Grastien, 2011 and 2014), for maps of one cost. Of all equal
+// routes it follows only the one that takes its diagonal steps first, and it opens only the cells
+// where a wall forces that route to turn. With four directions, east and west play the diagonals'
+// part.
+#include "engine/path/bits.h"
+#include "engine/path/finder.h"
+
+#include "kernels/runtime/cpu.h"
+#include "kernels/runtime/pool.h"
+
+enum { NO_DIRECTION = SV_PATH_DIRECTIONS, NODES_BETWEEN_CLOCKS = 256 };
+
+typedef struct {
+    guint64 g;
+    SvPathPoint point;
+    guint32 parent, direction;
+} Node;
+
+typedef struct {
+    guint64 f;
+    guint32 node;
+} Open;
+
+// One search. Nodes are numbered from 1, and a cell that is reached more cheaply gets a new one.
+typedef struct {
+    guint32 *node_of_cell;
+    GArray *nodes, *heap;
+    SvPathTrip *trip; // NULL when it is over
+    guint64 expanded;
+} __attribute__((aligned(64))) Jumper;
+
+typedef struct {
+    SvPathFinder finder;
+    SvPathBits stops[SV_PATH_SIDES]; // walls, and cells where a straight run must look aside
+    Jumper *jumpers;
+    guint jumper_count;
+    SvPathTrip *trips;
+    guint32 trip_count, next_trip;
+    gboolean steps;
+} JumpFinder;
+
+static Node *node_at(const Jumper *jumper, guint32 number) {
+    return &g_array_index(jumper->nodes, Node, number);
+}
+
+// Of equal f, the newer node goes first: it is the nearer to the goal.
+static gboolean goes_before(Open a, Open b) {
+    return a.f < b.f || (a.f == b.f && a.node > b.node);
+}
+
+static void push(GArray *heap, Open open) {
+    Open *items = (Open *)g_array_set_size(heap, heap->len + 1)->data;
+    guint at = heap->len - 1;
+    for (; at && goes_before(open, items[(at - 1) / 2]); at = (at - 1) / 2)
+        items[at] = items[(at - 1) / 2];
+    items[at] = open;
+}
+
+static void pop(GArray *heap) {
+    Open *items = (Open *)heap->data, last = items[heap->len - 1];
+    guint at = 0, count = heap->len - 1;
+    for (guint child; (child = 2 * at + 1) < count; at = child) {
+        child += goes_before(items[child + 1], items[child]);
+        if (!goes_before(items[child], last))
+            break;
+        items[at] = items[child];
+    }
+    items[at] = last;
+    g_array_set_size(heap, count);
+}
+
+static gboolean is_wall(const JumpFinder *self, SvPathPoint point, int dx, int dy) {
+    return !self->finder.grid
+                .costs[sv_path_cell(self->finder.map, point) + dx + dy * self->finder.grid.stride];
+}
+
+// The steps to the next jump point on a straight run, or 0.
+static inline int run_straight(const JumpFinder *self, SvPathPoint from, guint direction,
+                               SvPathPoint goal) {
+    int steps = sv_path_bits_look(&self->stops[direction], from, direction);
+    int dx = sv_path_dx(direction), dy = sv_path_dy(direction);
+    int to_goal = (goal.x - from.x) * dx + (goal.y - from.y) * dy;
+    if ((dx ? goal.y == from.y : goal.x == from.x) && to_goal > 0 && to_goal <= steps)
+        return to_goal;
+    return is_wall(self, from, steps * dx, steps * dy) ? 0 : steps;
+}
+
+// The straight direction so many right turns on.
+static guint turned(guint direction, int turns) {
+    return (direction + turns) % SV_PATH_SIDES;
+}
+
+static gboolean has_wall(const JumpFinder *self, SvPathPoint point, guint direction) {
+    return is_wall(self, point, sv_path_dx(direction), sv_path_dy(direction));
+}
+
+// The directions that only a wall beside `point` opens up, as bits.
+static guint forced_directions(const JumpFinder *self, SvPathPoint point, guint direction) {
+    const SvPathGrid *grid = &self->finder.grid;
+    gboolean cuts = grid->open_sides == 1 && grid->directions == SV_PATH_DIRECTIONS;
+    guint right = turned(direction, 1), back = turned(direction, 2), left = turned(direction, 3);
+    if (direction >= SV_PATH_SIDES)
+        return cuts ? has_wall(self, point, back) << (SV_PATH_SIDES + right) |
+                          has_wall(self, point, left) << (SV_PATH_SIDES + left)
+                    : 0;
+    guint ahead_right = 1u << (SV_PATH_SIDES + direction),
+          ahead_left = 1u << (SV_PATH_SIDES + left);
+    if (cuts)
+        return has_wall(self, point, right) * ahead_right |
+               has_wall(self, point, left) * ahead_left;
+    return has_wall(self, point, SV_PATH_SIDES + right) * (1u << right | ahead_right) |
+           has_wall(self, point, SV_PATH_SIDES + back) * (1u << left | ahead_left);
+}
+
+static gboolean has_way_among(const JumpFinder *self, SvPathPoint point, guint directions) {
+    for (; directions; directions &= directions - 1)
+        if (sv_path_step(&self->finder.grid, sv_path_cell(self->finder.map, point),
+                         sv_lowest_bit32(directions)))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_slanted(const JumpFinder *self, guint direction) {
+    return self->finder.grid.directions == SV_PATH_SIDES ? !(direction & 1)
+                                                         : direction >= SV_PATH_SIDES;
+}
+
+// One of the two straight runs that leave each cell of a slanted one.
+static guint branch(guint direction, int which) {
+    return direction >= SV_PATH_SIDES ? turned(direction, which) : turned(direction, 1 + 2 * which);
+}
+
+static int run_slanted(const JumpFinder *self, SvPathPoint point, guint direction,
+                       SvPathPoint goal) {
+    const SvPathGrid *grid = &self->finder.grid;
+    gboolean may_be_forced = direction >= SV_PATH_SIDES && grid->open_sides == 1;
+    for (int steps = 1; sv_path_step(grid, sv_path_cell(self->finder.map, point), direction);
+         steps++) {
+        point = sv_path_moved(point, direction, 1);
+        if (sv_path_same(point, goal) || run_straight(self, point, branch(direction, 0), goal) ||
+            run_straight(self, point, branch(direction, 1), goal) ||
+            (may_be_forced &&
+             has_way_among(self, point, forced_directions(self, point, direction))))
+            return steps;
+    }
+    return 0;
+}
+
+static guint64 cost_between(const JumpFinder *self, SvPathPoint a, SvPathPoint b) {
+    return sv_path_least_cost(&self->finder.grid, a.x - b.x, a.y - b.y);
+}
+
+static void reach(const JumpFinder *self, Jumper *jumper, Node node) {
+    guint32 *known = jumper->node_of_cell + sv_path_cell(self->finder.map, node.point);
+    if (*known && node_at(jumper, *known)->g <= node.g)
+        return;
+    *known = jumper->nodes->len;
+    g_array_append_val(jumper->nodes, node);
+    push(jumper->heap,
+         (Open){node.g + cost_between(self, node.point, jumper->trip->route->query.goal), *known});
+}
+
+static void expand(const JumpFinder *self, Jumper *jumper, guint32 number) {
+    Node node = *node_at(jumper, number);
+    SvPathPoint goal = jumper->trip->route->query.goal;
+    guint ways = (1u << self->finder.grid.directions) - 1, came = node.direction;
+    if (came != NO_DIRECTION)
+        ways &= 1u << came | forced_directions(self, node.point, came) |
+                (is_slanted(self, came) ? 1u << branch(came, 0) | 1u << branch(came, 1) : 0);
+    for (; ways; ways &= ways - 1) {
+        guint direction = sv_lowest_bit32(ways);
+        int steps = is_slanted(self, direction) ? run_slanted(self, node.point, direction, goal)
+                                                : run_straight(self, node.point, direction, goal);
+        SvPathPoint point = sv_path_moved(node.point, direction, steps);
+        if (steps)
+            reach(self, jumper,
+                  (Node){node.g + cost_between(self, node.point, point), point, number, direction});
+    }
+    jumper->trip->route->expanded++;
+    jumper->expanded++;
+}
+
+static void start_trip(const JumpFinder *self, Jumper *jumper, SvPathTrip *trip) {
+    if (!jumper->node_of_cell)
+        jumper->node_of_cell = g_new0(guint32, sv_path_cell_count(self->finder.map));
+    for (guint i = 1; i < jumper->nodes->len; i++)
+        jumper->node_of_cell[sv_path_cell(self->finder.map, node_at(jumper, i)->point)] = 0;
+    g_array_set_size(jumper->nodes, 1);
+    g_array_set_size(jumper->heap, 0);
+    jumper->trip = trip;
+    reach(self, jumper, (Node){0, trip->route->query.start, 0, NO_DIRECTION});
+}
+
+static void end_trip(Jumper *jumper, guint32 last) {
+    SvPathTrip *trip = g_steal_pointer(&jumper->trip);
+    trip->route->is_found = last != 0;
+    trip->route->cost = node_at(jumper, last)->g;
+    trip->states = g_array_new(FALSE, FALSE, sizeof(SvPathPoint));
+    for (; last; last = node_at(jumper, last)->parent)
+        g_array_append_val(trip->states, node_at(jumper, last)->point);
+    trip->is_searched = TRUE;
+}
+
+static void take_step(const JumpFinder *self, Jumper *jumper) {
+    GArray *heap = jumper->heap;
+    guint32 number = heap->len ? g_array_index(heap, Open, 0).node : 0;
+    if (!number || sv_path_same(node_at(jumper, number)->point, jumper->trip->route->query.goal)) {
+        end_trip(jumper, number);
+        return;
+    }
+    pop(heap);
+    expand(self, jumper, number);
+    while (heap->len) {
+        number = g_array_index(heap, Open, 0).node;
+        if (jumper->node_of_cell[sv_path_cell(self->finder.map, node_at(jumper, number)->point)] ==
+            number)
+            break;
+        pop(heap);
+    }
+}
+
+static void work(gpointer data, int worker) {
+    JumpFinder *self = data;
+    Jumper *jumper = self->jumpers + worker;
+    double end = sv_now() + SV_SLICE_SECONDS;
+    for (guint done = 1; done % NODES_BETWEEN_CLOCKS || sv_now() < end; done++) {
+        if (jumper->trip) {
+            take_step(self, jumper);
+        } else {
+            guint32 next = sv_atomic_add32(&self->next_trip, 1);
+            if (next >= self->trip_count)
+                return;
+            start_trip(self, jumper, self->trips + next);
+        }
+        if (self->steps)
+            return;
+    }
+}
+
+static void begin(SvPathFinder *finder, SvStream *stream, SvPathTrip *trips, guint count) {
+    JumpFinder *self = (JumpFinder *)finder;
+    self->trips = trips;
+    self->trip_count = count;
+    self->next_trip = 0;
+}
+
+static gboolean advance(SvPathFinder *finder, gboolean steps, GError **error) {
+    JumpFinder *self = (JumpFinder *)finder;
+    self->steps = steps;
+    sv_pool_run((int)self->jumper_count, work, self);
+    return TRUE;
+}
+
+static void unfold(SvPathFinder *finder, SvPathTrip *trip) {
+    for (guint i = trip->states->len; i--;)
+        sv_path_turn_to(trip->route->turns, g_array_index(trip->states, SvPathPoint, i));
+}
+
+static void look(SvPathFinder *finder, SvPathSight *sight) {
+    const Jumper *jumper = ((JumpFinder *)finder)->jumpers;
+    guint count = jumper->nodes->len;
+    g_autofree guint64 *costs = g_new(guint64, count);
+    g_autofree SvPathPoint *points = g_new(SvPathPoint, count);
+    for (guint i = 0; i < count; i++) {
+        points[i] = node_at(jumper, i)->point;
+        gboolean stands = i && jumper->node_of_cell[sv_path_cell(finder->map, points[i])] == i;
+        costs[i] = stands ? node_at(jumper, i)->g : SV_PATH_FAR;
+    }
+    sv_path_sight_fill(sight, finder->map, costs, points, count);
+    for (guint i = 0; i < jumper->heap->len; i++) {
+        Open open = g_array_index(jumper->heap, Open, i);
+        const Node *node = node_at(jumper, open.node);
+        sv_path_sight_open(sight, node->point, node->g, open.f - node->g, i == 0 && jumper->trip);
+    }
+}
+
+static guint64 count_expanded(SvPathFinder *finder) {
+    JumpFinder *self = (JumpFinder *)finder;
+    guint64 expanded = 0;
+    for (guint i = 0; i < self->jumper_count; i++)
+        expanded += self->jumpers[i].expanded;
+    return expanded;
+}
+
+static void free_finder(SvPathFinder *finder) {
+    JumpFinder *self = (JumpFinder *)finder;
+    for (guint i = 0; i < SV_PATH_SIDES; i++)
+        g_free(self->stops[i].words);
+    for (Jumper *jumper = self->jumpers; jumper < self->jumpers + self->jumper_count; jumper++) {
+        g_free(jumper->node_of_cell);
+        g_array_unref(jumper->nodes);
+        g_array_unref(jumper->heap);
+    }
+    g_aligned_free(self->jumpers);
+    g_free(self);
+}
+
+// A run stops just past the end of a wall beside it, or if it may cut the corner, at that end.
+static SvPathBits mark_stops(const SvPathBits *walls, int way, gboolean cuts) {
+    SvPathBits stops = sv_path_bits_copy(walls);
+    for (int line = 1; line < walls->lines - 2; line++)
+        for (int side = line - 1; side <= line + 1; side += 2)
+            for (int word = side == 0; word < walls->line_words; word++)
+                stops.words[line * stops.line_words + word] |=
+                    sv_path_bits_word(walls, side, word, cuts ? 0 : -way) &
+                    ~sv_path_bits_word(walls, side, word, cuts ? way : 0);
+    return stops;
+}
+
+SvPathFinder *sv_path_jump_finder_new(const SvPathFinder *base) {
+    JumpFinder *self = g_new0(JumpFinder, 1);
+    self->finder = *base;
+    self->finder.begin = begin;
+    self->finder.advance = advance;
+    self->finder.unfold = unfold;
+    self->finder.look = look;
+    self->finder.expanded = count_expanded;
+    self->finder.free = free_finder;
+    SvPathBits walls[2] = {sv_path_bits_of_walls(base->map)};
+    walls[1] = sv_path_bits_transposed(&walls[0]);
+    gboolean cuts = base->grid.open_sides == 1 && base->grid.directions == SV_PATH_DIRECTIONS;
+    for (guint i = 0; i < SV_PATH_SIDES; i++)
+        self->stops[i] = mark_stops(&walls[i & 1], i & 2 ? -1 : 1, cuts);
+    g_free(walls[0].words);
+    g_free(walls[1].words);
+    self->jumper_count = MIN(base->most_at_once, (guint)sv_job_threads(base->job));
+    self->jumpers = g_aligned_alloc0(self->jumper_count, sizeof(Jumper), _Alignof(Jumper));
+    for (Jumper *jumper = self->jumpers; jumper < self->jumpers + self->jumper_count; jumper++) {
+        jumper->nodes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Node)), 1);
+        jumper->heap = g_array_new(FALSE, FALSE, sizeof(Open));
+    }
+    return &self->finder;
+}

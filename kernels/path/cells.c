@@ -1,0 +1,3 @@
+#include "kernels/path/cells.h"
+
+SV_ASTAR_DEFINE(sv_path_cells_slice)

@@ -1,0 +1,1 @@
+plain_tests += {'engine-path': files('formats.c', 'main.c', 'search.c')}
