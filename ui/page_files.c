@@ -148,17 +148,18 @@ static void on_name_chosen(GtkWidget *page, const char *path, gpointer done) {
 }
 
 void sv_page_save(SvPage *page, gboolean asks, SvSaved *done) {
-    if (page->path && page->may_overwrite && !asks) {
+    const SvWorkbench *workbench = page->workbench;
+    gboolean fits = !workbench->fits || workbench->fits(page->name, sv_page_document(page));
+    if (page->path && page->may_overwrite && fits && !asks) {
         sv_page_write(page, page->path, on_saved, (gpointer)done);
         return;
     }
     gboolean would_lose = page->path && !page->may_overwrite;
-    const SvWorkbench *workbench = page->workbench;
     const char *suffix =
         workbench->suffix_of ? workbench->suffix_of(sv_page_document(page)) : workbench->suffix;
     g_autofree char *ending = g_strconcat(would_lose ? "-edited" : "", suffix, NULL);
     g_autofree char *name =
-        page->path && !would_lose ? g_strdup(page->name) : sv_page_name_with(page, ending);
+        page->path && fits && !would_lose ? g_strdup(page->name) : sv_page_name_with(page, ending);
     sv_choose_file(GTK_WIDGET(page),
                    would_lose ? "Save Under a New Name, to Keep All of the Original" : "Save As",
                    name, on_name_chosen, (gpointer)done);

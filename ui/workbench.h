@@ -48,6 +48,8 @@ typedef struct {
     GBytes *(*gather)(const char *path, GBytes *bytes, GError **error);
     // Save only replaces a file that writing gives back byte for byte, or that this vouches for.
     gboolean (*loses_nothing)(const char *name, gconstpointer document);
+    // Optional: whether the name's format can hold the document. If not, Save asks for a new name.
+    gboolean (*fits)(const char *name, gconstpointer document);
     // GtkSourceView's name for the language of `write`, "" for plain text, or NULL for no source
     // view.
     const char *(*source_language)(const char *name);
