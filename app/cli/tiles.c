@@ -35,8 +35,12 @@ static gboolean write_results(GBytes *bytes, gpointer data) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (gsize i = 0; i < size / sizeof *results; i++) {
         const SvTilePuzzle *puzzle = &writer->puzzles->items[results[i].index];
-        if (puzzle->error)
-            writer->has_bad_board = sv_cli_fail(puzzle->error, writer->path);
+        g_autoptr(GError) excuse = NULL;
+        if (results[i].status == SV_TILES_GIVEN_UP)
+            sv_error_set(&excuse, SV_ERROR_LIMIT, (SvPlace){puzzle->line, 1}, "%s",
+                         results[i].excuse);
+        if (puzzle->error || excuse)
+            writer->has_bad_board = sv_cli_fail(excuse ? excuse : puzzle->error, writer->path);
         sv_tiles_write_result(text, writer->format, puzzle, &results[i]);
     }
     return fputs(text->str, writer->file) != EOF;

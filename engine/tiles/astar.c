@@ -15,6 +15,7 @@ typedef struct {
     SvTileRun *run;
     guint words;
     SvTileResult **open; // by query
+    guint searches;      // side by side
     guint count, answered;
     guint64 expanded;
     SvAstar *astar;
@@ -60,7 +61,7 @@ static SvAstar *new_astar(Attempt *attempt) {
         .problem_bytes = sizeof(SvTileAstarProblem),
         .query_bytes = sizeof(SvTileAstarQuery),
         .stream = run->gpu,
-        .searches = run->gpu ? 1 : MIN((guint)sv_job_threads(run->job), attempt->count),
+        .searches = attempt->searches,
         .most_bytes = (gsize)options->memory * 1000000,
         .answered = take_answer,
         .data = attempt,
@@ -101,6 +102,14 @@ static double nodes_ahead(const Attempt *attempt) {
            (attempt->answered + 1);
 }
 
+// Boards that shared the memory try again one at a time, and one that had it all is given up.
+static void make_room(Attempt *attempt, const char *excuse) {
+    const SvAstarSearch *search = sv_astar_search(attempt->astar);
+    if (attempt->searches == 1)
+        sv_tiles_run_give_up(attempt->run, attempt->open[search->query], excuse);
+    attempt->searches = 1;
+}
+
 // Gives FALSE when it was stopped or failed, and TRUE when it is done or should start again.
 static gboolean search(Attempt *attempt) {
     SvTileRun *run = attempt->run;
@@ -110,11 +119,16 @@ static gboolean search(Attempt *attempt) {
             return FALSE;
         g_autoptr(GError) error = NULL;
         sv_astar_advance(attempt->astar, SV_TILES_BAND, is_followed, &error);
-        if (error && !attempt->error)
+        take_stock(attempt);
+        gboolean is_full = g_error_matches(error, SV_ERROR, SV_ERROR_LIMIT);
+        if (error && !is_full && !attempt->error)
             attempt->error = g_steal_pointer(&error);
         if (attempt->error)
             return FALSE;
-        take_stock(attempt);
+        if (is_full) {
+            make_room(attempt, error->message);
+            break;
+        }
         if (sv_job_wants_snapshot(run->job))
             show_round(attempt);
         if (!is_followed && (sv_tiles_run_moves_to_gpu(run, nodes_ahead(attempt)) ||
@@ -142,6 +156,7 @@ static gboolean make_attempt(Attempt *attempt) {
             (SvTileAstarQuery){sv_tiles_pack(&root, attempt->words), sv_tiles_pack_estimate(&root)};
         result->length = sv_tiles_estimate(&root);
     }
+    attempt->searches = gpu ? 1 : MIN(attempt->searches, attempt->count);
     attempt->astar = new_astar(attempt);
     sv_astar_begin(attempt->astar, &problem, queries, attempt->count);
     sv_job_begin_phase(run->job, "search");
@@ -155,9 +170,10 @@ static gboolean make_attempt(Attempt *attempt) {
 gboolean sv_tiles_solve_by_astar(SvTileRun *run, GError **error) {
     g_autofree SvTileResult **open = g_new(SvTileResult *, run->count);
     sv_tiles_run_moves_to_gpu(run, 0);
+    guint searches = sv_job_threads(run->job);
     for (double nodes = 0;;) {
         Attempt attempt = {run, SV_DIVIDE_UP(sv_tiles_cells(&run->goal), SV_TILES_CELLS_IN_A_WORD),
-                           open};
+                           open, searches};
         for (SvTileResult *result = run->results; result < run->results + run->count; result++)
             if (result->status == SV_TILES_UNSOLVED)
                 open[attempt.count++] = result;
@@ -169,5 +185,6 @@ gboolean sv_tiles_solve_by_astar(SvTileRun *run, GError **error) {
             return FALSE;
         }
         nodes = nodes_ahead(&attempt);
+        searches = attempt.searches;
     }
 }

@@ -36,7 +36,7 @@ static void plant_root(const SvTileRun *run, Open *open) {
 
 // Two more moves save a tenth of the nodes or so, and take ten times as long to list.
 static guint pruned_length(double seconds_ahead) {
-    return seconds_ahead > 1 ? 12 : seconds_ahead > 0.1 ? 10 : seconds_ahead > 0.01 ? 8 : 6;
+    return seconds_ahead > 1.5 ? 12 : seconds_ahead > 0.15 ? 10 : seconds_ahead > 0.015 ? 8 : 6;
 }
 
 static void begin_pass(const Batch *batch) {
@@ -68,18 +68,28 @@ static void show_next(const Batch *batch) {
         sv_tiles_run_show(batch->run, open->result, &node);
 }
 
+// Whether every length is known, and what is left only settles the moves. That has no steps.
+static gboolean is_settling(const Batch *batch) {
+    const guint64 *routes = sv_tiles_search_routes(batch->run->search);
+    guint i = 0;
+    while (i < batch->count && (batch->open[i].known || routes[i] != SV_TILES_NO_ROUTE))
+        i++;
+    return i == batch->count;
+}
+
 // Gives FALSE when it was stopped. It starts afresh when the GPU joins.
 static gboolean run_pass(const Batch *batch, guint64 *expanded) {
     SvTileRun *run = batch->run;
     const Open *first = &batch->open[0];
     begin_pass(batch);
     while (!sv_tiles_search_is_over(run->search)) {
-        gboolean is_followed = sv_job_is_followed(run->job) && !first->known;
-        if (!(is_followed    ? sv_job_await_step(run->job)
-              : first->known ? !sv_job_should_stop(run->job)
-                             : sv_job_checkpoint(run->job)))
+        gboolean is_quiet = sv_job_is_followed(run->job) && is_settling(batch);
+        gboolean is_followed = sv_job_is_followed(run->job) && !is_quiet;
+        if (!(is_followed ? sv_job_await_step(run->job)
+              : is_quiet  ? !sv_job_should_stop(run->job)
+                          : sv_job_checkpoint(run->job)))
             return FALSE;
-        if (sv_job_wants_snapshot(run->job) && (!first->known || batch->count > 1))
+        if (sv_job_wants_snapshot(run->job) && !is_settling(batch))
             show_next(batch);
         guint64 more = sv_tiles_search_advance(run->search, is_followed);
         sv_tiles_run_count(run, first->result->length, more);

@@ -37,6 +37,7 @@ void sv_tiles_run_show(SvTileRun *run, const SvTileResult *result, const SvTileN
 void sv_tiles_run_count(SvTileRun *run, guint bound, guint64 expanded);
 // Checks a result's moves, marks it solved, and delivers what is now complete.
 gboolean sv_tiles_run_conclude(SvTileRun *run, SvTileResult *result, GError **error);
+void sv_tiles_run_give_up(SvTileRun *run, SvTileResult *result, const char *excuse);
 
 // The methods solve the batch's unsolved boards. FALSE with no error means that it was stopped.
 gboolean sv_tiles_solve_by_deepening(SvTileRun *run, GError **error);

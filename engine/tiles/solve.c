@@ -163,6 +163,12 @@ gboolean sv_tiles_run_conclude(SvTileRun *run, SvTileResult *result, GError **er
     return TRUE;
 }
 
+void sv_tiles_run_give_up(SvTileRun *run, SvTileResult *result, const char *excuse) {
+    result->status = SV_TILES_GIVEN_UP;
+    g_strlcpy(result->excuse, excuse, sizeof result->excuse);
+    deliver(run, FALSE);
+}
+
 static SvTileStatus first_status(const SvTileBoard *board, const SvTileBoard *goal) {
     return sv_tiles_equal(board, goal)         ? SV_TILES_SOLVED
            : sv_tiles_is_solvable(board, goal) ? SV_TILES_UNSOLVED

@@ -26,6 +26,7 @@ typedef enum {
     SV_TILES_SOLVED, // and checked
     SV_TILES_UNSOLVABLE,
     SV_TILES_UNREADABLE,
+    SV_TILES_GIVEN_UP, // for want of memory
 } SvTileStatus;
 
 // Each of the job's results is an array of these. Boards come in order, each once; a job that is
@@ -34,7 +35,10 @@ typedef struct {
     guint index;
     SvTileStatus status;
     guint length; // while unsolved, what it is known to need at least
-    char moves[SV_TILES_MOST_MOVES + 1];
+    union {
+        char moves[SV_TILES_MOST_MOVES + 1];
+        char excuse[SV_TILES_MOST_MOVES + 1]; // for giving up
+    };
 } SvTileResult;
 
 typedef struct {

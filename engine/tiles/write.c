@@ -2,7 +2,7 @@
 
 #include "engine/core/output.h"
 
-static const char *const status_names[] = {"unsolved", "solved", "unsolvable", "error"};
+static const char *const status_names[] = {"unsolved", "solved", "unsolvable", "error", "error"};
 
 const char *sv_tiles_format_heading(SvTileFormat format) {
     return format == SV_TILES_AS_CSV ? "number,board,status,length,moves\n" : "";
@@ -24,6 +24,8 @@ static void write_json(GString *out, const SvTilePuzzle *puzzle, const SvTileRes
     if (result->status == SV_TILES_SOLVED)
         g_string_append_printf(out, ", \"length\": %u, \"moves\": \"%s\"", result->length,
                                result->moves);
+    if (result->status == SV_TILES_GIVEN_UP)
+        sv_append_json_text(g_string_append(out, ", \"error\": "), result->excuse);
     if (result->status == SV_TILES_UNSOLVED)
         g_string_append_printf(out, ", \"at_least\": %u", result->length);
     g_string_append_c(out, '}');

@@ -55,9 +55,11 @@ static void test_timeout(void) {
 
 static void test_out_of_memory(void) {
     g_auto(SvTestRun) run =
-        sv_test_cli("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3", "tiles", "-", "--goal", "first",
-                    "--method", "astar", "--heuristic", "manhattan", "--memory", "4", NULL);
-    sv_assert_contains(run.err, "A* ran out of memory");
+        sv_test_cli("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15",
+                    "tiles", "-", "--goal", "first", "--method", "astar", "--heuristic",
+                    "manhattan", "--memory", "4", NULL);
+    sv_assert_contains(run.err, "<stdin>:1:1: A* ran out of memory");
+    g_assert_cmpstr(run.out, ==, "error\n1\tL\n");
     g_assert_cmpint(run.status, ==, 1);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     SvTileScene scene; // what is in sight
     char title[48];
     SvTileSpot cursor, picked; // the keyboard's place, and the first tile of a swap
+    guint hovered;             // a tile, or 0
     guint current;
 
     GtkWidget *size, *goal_kind, *shuffle_moves, *verdict, *mend, *list;

@@ -83,6 +83,9 @@ void sv_tiles_on_pointer(gpointer self, const SvPointer *pointer) {
     SvTileBench *bench = self;
     SvTileSpot start = sv_tiles_spot_at(&bench->scene.board, pointer->start_x, pointer->start_y);
     SvTileSpot spot = sv_tiles_spot_at(&bench->scene.board, pointer->x, pointer->y);
+    const SvTileBoard *under = spot.is_in_goal ? &bench->scene.goal : &bench->scene.board;
+    bench->hovered =
+        pointer->action == SV_POINTER_HOVER && spot.cell >= 0 ? under->tiles[spot.cell] : 0;
     if (pointer->action == SV_POINTER_DRAG && !slides(bench, start)) {
         bench->picked = start;
         bench->cursor = are_a_pair(start, spot) ? spot : NOWHERE;

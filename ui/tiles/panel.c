@@ -74,6 +74,8 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
         g_string_append_printf(text, "✓ %u", bench->results[row].length);
     else if (status == SV_TILES_UNSOLVABLE)
         g_string_append(text, "Unsolvable");
+    else if (status == SV_TILES_GIVEN_UP)
+        g_string_append(text, "No memory");
 }
 
 // A run on one board does not carry over to another.

@@ -118,14 +118,15 @@ void sv_tiles_take_result(gpointer self, GBytes *bytes) {
 
 static void finish_all(SvTileBench *bench, SvJob *job) {
     const SvTileAnswer *answer = sv_job_answer(job);
-    guint count = sv_tiles_document(bench)->count, solved = 0;
+    guint count = sv_tiles_document(bench)->count, tally[SV_TILES_GIVEN_UP + 1] = {0};
     for (guint i = 0; i < count; i++)
-        solved += bench->results[i].status == SV_TILES_SOLVED;
+        tally[bench->results[i].status]++;
     g_autofree char *detail = g_strdup_printf("Of %u boards, %u solved and %u unsolvable.", count,
-                                              solved, bench->solved_count - solved);
+                                              tally[SV_TILES_SOLVED], tally[SV_TILES_UNSOLVABLE]);
     sv_page_set_result(bench->page,
                        sv_job_outcome(job) != SV_OUTCOME_DONE ? SV_RESULT_STOPPED
-                       : solved                               ? SV_RESULT_SOLVED
+                       : tally[SV_TILES_GIVEN_UP]             ? SV_RESULT_FAILED
+                       : tally[SV_TILES_SOLVED]               ? SV_RESULT_SOLVED
                                                               : SV_RESULT_NO_SOLUTION,
                        detail);
     if (answer)
@@ -142,6 +143,8 @@ static void finish_one(SvTileBench *bench, SvJob *job) {
     g_autoptr(GString) detail = g_string_new(NULL);
     if (result->status == SV_TILES_UNSOLVABLE) {
         sv_page_set_result(bench->page, SV_RESULT_NO_SOLUTION, "Its parity is not the goal's.");
+    } else if (result->status == SV_TILES_GIVEN_UP) {
+        sv_page_set_result(bench->page, SV_RESULT_FAILED, result->excuse);
     } else if (result->status == SV_TILES_UNSOLVED) {
         g_string_printf(detail, "It needs at least %u moves.", result->length);
         sv_page_set_result(bench->page, SV_RESULT_STOPPED, result->length ? detail->str : NULL);

@@ -46,11 +46,23 @@ static SvRect bounds(gpointer self) {
     return sv_tiles_scene_bounds();
 }
 
+// On the board and in the goal.
+static void mark_tile(SvPaint *paint, const SvTileScene *scene, guint tile) {
+    for (gboolean is_in_goal = FALSE; is_in_goal <= TRUE; is_in_goal++) {
+        guint cell = sv_tiles_cell_of(is_in_goal ? &scene->goal : &scene->board, tile);
+        SvRect rect = sv_tiles_spot_rect(&scene->board, (SvTileSpot){is_in_goal, (int)cell});
+        sv_path_rounded(paint, rect, rect.width * 0.09);
+    }
+    sv_paint_stroke(paint, SV_ROLE_INK, 2);
+}
+
 static void draw(SvPaint *paint, gpointer self) {
     const SvTileBench *bench = self;
     SvTileScene scene = bench->scene;
     scene.motion = paint->is_export ? 1 : adw_animation_get_value(bench->motion);
     sv_tiles_draw_scene(paint, &scene);
+    if (bench->hovered && bench->hovered < sv_tiles_cells(&scene.board) && !paint->is_export)
+        mark_tile(paint, &scene, bench->hovered);
     SvTileSpot spots[] = {bench->picked, bench->cursor};
     for (gsize i = 0; i < G_N_ELEMENTS(spots); i++)
         if (spots[i].cell >= 0)
