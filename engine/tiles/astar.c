@@ -120,7 +120,7 @@ static gboolean search(Attempt *attempt) {
         g_autoptr(GError) error = NULL;
         sv_astar_advance(attempt->astar, SV_TILES_BAND, is_followed, &error);
         take_stock(attempt);
-        gboolean is_full = g_error_matches(error, SV_ERROR, SV_ERROR_LIMIT);
+        gboolean is_full = error && error->code == SV_ERROR_LIMIT;
         if (error && !is_full && !attempt->error)
             attempt->error = g_steal_pointer(&error);
         if (attempt->error)
