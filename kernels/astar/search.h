@@ -86,9 +86,7 @@ typedef struct {
 SV_INLINE void sv_astar_open(const SvAstarHand *hand, SvAstarTally *tally,
                              const SvAstarNode *node) {
     uint64_t f = node->g + node->h;
-    if (f > tally->best)
-        return;
-    if (f <= tally->bound) {
+    if (f <= SV_MIN(tally->bound, tally->best)) {
         sv_astar_save(hand->near, sv_astar_count(&hand->search->tails[SV_ASTAR_NEAR]), node);
     } else {
         sv_astar_save(hand->far, sv_astar_count(&hand->search->tails[SV_ASTAR_FAR]), node);
@@ -116,8 +114,12 @@ SV_INLINE void sv_astar_try(const SvAstarHand *hand, const SvAstarQuery *query, 
 
 SV_INLINE void sv_astar_expand(const SvAstarHand *hand, const SvAstarQuery *query, uint64_t stamp,
                                SvAstarTally *tally, const SvAstarNode *node) {
-    if (node->g + node->h > tally->best || !sv_astar_is_current(hand, stamp, node))
+    if (!sv_astar_is_current(hand, stamp, node))
         return;
+    if (node->g + node->h > tally->best) {
+        sv_astar_open(hand, tally, node);
+        return;
+    }
     tally->expanded++;
     uint32_t moves = sv_astar_move_count(hand->problem, query, node->state);
 #ifdef SV_ASTAR_USUAL_MOVES
