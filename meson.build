@@ -35,6 +35,7 @@ workbenches = [
   'sudoku',
   'bonds',
   'enps',
+  'path',
   'tiles',
 ]
 

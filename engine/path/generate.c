@@ -133,15 +133,14 @@ static guint8 natural_cost(const Maker *maker, SvPathKind kind, int x, int y) {
     double size = (kind == SV_PATH_CAVES ? 7.0 : 11.0) * maker->scale;
     double level = level_at(maker->seed, x / size, y / size);
     if (kind == SV_PATH_CAVES)
-        return level < 0.57;
+        return level < 0.6;
     gsize band = 0;
     while (band < G_N_ELEMENTS(tops) && level >= tops[band])
         band++;
     return costs[band];
 }
 
-static void place_ends(SvPathWorld *world) {
-    const SvPathMap *map = world->map;
+SvPathQuery sv_path_pick_ends(const SvPathMap *map) {
     g_autofree guint32 *regions = sv_path_regions(map),
                        *sizes = g_new0(guint32, sv_path_cell_count(map));
     guint32 largest = 0;
@@ -160,9 +159,7 @@ static void place_ends(SvPathWorld *world) {
             }
         }
     }
-    world->has_start = TRUE;
-    world->start = ends[0];
-    g_array_append_val(world->goals, ends[1]);
+    return (SvPathQuery){ends[0], ends[1]};
 }
 
 SvPathWorld *sv_path_generate(const SvPathRecipe *recipe, guint64 seed) {
@@ -178,6 +175,9 @@ SvPathWorld *sv_path_generate(const SvPathRecipe *recipe, guint64 seed) {
             for (int x = 0; x < map->width; x++)
                 sv_path_row(map, y)[x] = natural_cost(&maker, recipe->kind, x, y);
     SvPathWorld *world = sv_path_world_new(map);
-    place_ends(world);
+    SvPathQuery ends = sv_path_pick_ends(map);
+    world->has_start = TRUE;
+    world->start = ends.start;
+    g_array_append_val(world->goals, ends.goal);
     return world;
 }

@@ -21,5 +21,8 @@ typedef struct {
 
 extern const SvOptionTable sv_path_recipe_table;
 
-// With a start and a goal far apart in the largest region.
+// A start and a goal far apart in the largest region.
+SvPathQuery sv_path_pick_ends(const SvPathMap *map);
+
+// With such ends.
 SvPathWorld *sv_path_generate(const SvPathRecipe *recipe, guint64 seed);

@@ -1,0 +1,236 @@
+// A run: its job, its plots, and what is said about it.
+#include "engine/core/output.h"
+#include "ui/path/bench.h"
+#include "ui/plot.h"
+
+#include <math.h>
+
+SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpointer chosen,
+                           GError **error) {
+    SvPathBench *bench = self;
+    const SvPathWorld *world = sv_path_bench_world(bench);
+    SvPathOptions options = *(const SvPathOptions *)chosen;
+    g_array_set_size(bench->routes, 0);
+    for (gsize i = 0; i < G_N_ELEMENTS(bench->plots); i++)
+        sv_plot_remove_series(bench->plots[i]);
+    bench->series = 0;
+    bench->runs_scenario = bench->wants_scenario;
+    if (bench->runs_scenario) {
+        g_array_set_size(bench->answers, 0);
+        options.method = options.method == SV_PATH_FLOW ? SV_PATH_AUTO : options.method;
+        options.rival = SV_PATH_AUTO;
+        return sv_path_route_job(world->map, world->queries, TRUE, common, &options);
+    }
+    if (options.method == SV_PATH_FLOW)
+        return sv_path_flow_job(world, common, &options);
+    // For watching, the quickest method is the least telling.
+    if (options.method == SV_PATH_AUTO && sv_page_pace(bench->page) > 0)
+        options.method = SV_PATH_ASTAR;
+    g_autoptr(GArray) trips = sv_path_world_trips(world);
+    return sv_path_route_job(world->map, trips, TRUE, common, &options);
+}
+
+void sv_path_bench_take_result(gpointer self, GBytes *result) {
+    SvPathBench *bench = self;
+    sv_path_routes_add(bench->runs_scenario ? bench->answers : bench->routes,
+                       g_bytes_get_data(result, NULL), g_bytes_get_size(result));
+    sv_path_bench_follow_scenario(bench);
+    if (bench->runs_scenario)
+        sv_path_bench_tell(bench);
+}
+
+void sv_path_bench_record(gpointer self, GBytes *bytes) {
+    SvPathBench *bench = self;
+    const SvPathSnapshot *snapshot = g_bytes_get_data(bytes, NULL);
+    for (guint i = 0; i < snapshot->sight_count && !bench->runs_scenario; i++) {
+        const SvPathSight *sight = snapshot->sights + i;
+        if (isnan(sight->lowest_f) || !sight->reached)
+            continue;
+        for (; bench->series <= i; bench->series++)
+            for (gsize plot = 0; plot < G_N_ELEMENTS(bench->plots); plot++)
+                sv_plot_add_series(bench->plots[plot],
+                                   sv_path_methods[snapshot->sights[bench->series].method].label,
+                                   sv_category(bench->series));
+        sv_plot_append(bench->plots[0], i, (double)sight->expanded, sight->open);
+        sv_plot_append(bench->plots[1], i, (double)sight->expanded, sight->lowest_f);
+    }
+}
+
+void sv_path_bench_show(gpointer self, GBytes *bytes) {
+    SvPathBench *bench = self;
+    bench->snapshot = bench->runs_scenario ? NULL : bytes;
+    const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
+    double expanded = NAN;
+    for (guint i = 0; snapshot && !sv_page_is_live(bench->page) && i < snapshot->sight_count; i++)
+        expanded = fmax(expanded, (double)snapshot->sights[i].expanded);
+    for (gsize i = 0; i < G_N_ELEMENTS(bench->plots); i++)
+        sv_plot_set_cursor(bench->plots[i], expanded);
+    sv_canvas_invalidate(bench->canvas);
+    sv_path_bench_tell(bench);
+}
+
+static void set_length(SvPage *page, guint index, const char *caption, double length) {
+    g_autofree char *text =
+        isnan(length) ? NULL : g_strdup_printf("%.*f", length < 1e4 ? 2 : 0, length);
+    sv_page_set_figure(page, index, caption, text);
+}
+
+static void set_count(SvPage *page, guint index, const char *caption, double count) {
+    g_autofree char *text = isnan(count) ? NULL : sv_format_quantity(count);
+    sv_page_set_figure(page, index, caption, text);
+}
+
+static const SvPathRoute *shortest_of(const GArray *routes) {
+    const SvPathRoute *shortest = NULL;
+    for (guint i = 0; i < routes->len; i++) {
+        const SvPathRoute *route = &g_array_index(routes, SvPathRoute, i);
+        if (route->is_found && (!shortest || route->length < shortest->length))
+            shortest = route;
+    }
+    return shortest;
+}
+
+static void tell_of_preview(SvPathBench *bench) {
+    const SvPathRoute *route = shortest_of(bench->preview.routes);
+    gboolean has_many = sv_path_bench_world(bench)->goals->len > 1;
+    set_length(bench->page, 0, "length", route ? route->length : NAN);
+    set_count(bench->page, 1, "steps", route ? (double)route->steps : NAN);
+    if (route)
+        sv_page_say(bench->page,
+                    "The shortest route%s is %.2f long. Drag its ends or paint the map, or press "
+                    "Run to watch the search",
+                    has_many ? " to a goal" : "", route->length);
+    else if (bench->preview.routes->len)
+        sv_page_say(bench->page, "No route: walls part the start from %s",
+                    has_many ? "every goal" : "the goal");
+    sv_page_set_figure(bench->page, 2, "expanded", NULL);
+    sv_page_set_figure(bench->page, 3, "open", NULL);
+}
+
+static void append_sight(GString *text, const SvPathSight *sight) {
+    guint count = sight->in_hand ? sight->in_hand->len : 0;
+    g_string_append_printf(text, "%s%s ", text->len ? ". " : "",
+                           sv_path_methods[sight->method].label);
+    if (sight->is_done && sight->turns)
+        g_string_append_printf(text, "found a route of %.2f after %" G_GUINT64_FORMAT " nodes",
+                               sight->length, sight->expanded);
+    else if (sight->is_done)
+        g_string_append(text, "found no route");
+    else if (count == 1)
+        g_string_append_printf(text, "next expands %d, %d, with f = %.2f",
+                               g_array_index(sight->in_hand, SvPathPoint, 0).x,
+                               g_array_index(sight->in_hand, SvPathPoint, 0).y, sight->lowest_f);
+    else if (count)
+        g_string_append_printf(text, "next expands %u nodes, from f = %.2f", count,
+                               sight->lowest_f);
+    else
+        g_string_append(text, sight->open ? "passes over nodes since reached more cheaply"
+                                          : "is searching");
+}
+
+static void tell_of_search(SvPathBench *bench, const SvPathSnapshot *snapshot) {
+    const SvPathSight *first = snapshot->sights, *second = first + 1;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < snapshot->sight_count; i++)
+        append_sight(text, first + i);
+    sv_page_say(bench->page, "%s", text->str);
+    set_length(bench->page, 0, "length",
+               first->turns                                 ? first->length
+               : snapshot->sight_count > 1 && second->turns ? second->length
+                                                            : NAN);
+    if (first->turns && snapshot->answered && snapshot->answered <= bench->routes->len)
+        set_count(bench->page, 1, "steps",
+                  g_array_index(bench->routes, SvPathRoute, snapshot->answered - 1).steps);
+    else
+        set_length(bench->page, 1, "lowest f", first->open ? first->lowest_f : NAN);
+    for (guint i = 0; snapshot->sight_count > 1 && i < snapshot->sight_count; i++) {
+        g_autofree char *caption =
+            g_strdup_printf("nodes, %s", sv_path_methods[first[i].method].label);
+        set_count(bench->page, 2 + i, caption, (double)first[i].expanded);
+    }
+    if (snapshot->sight_count == 1) {
+        set_count(bench->page, 2, "expanded", (double)first->expanded);
+        set_count(bench->page, 3, "open", first->open);
+    }
+}
+
+static void tell_of_flow(SvPathBench *bench, const SvPathSnapshot *snapshot) {
+    guint reached = snapshot->field ? snapshot->field->reached : snapshot->sights->reached;
+    const SvPathRoute *route = snapshot->field ? shortest_of(bench->routes) : NULL;
+    set_length(bench->page, 0, "length from the start", route ? route->length : NAN);
+    set_count(bench->page, 1, "cells reached", reached);
+    set_count(bench->page, 2, "units under way",
+              snapshot->spots ? (double)(snapshot->units - snapshot->arrived) : NAN);
+    set_count(bench->page, 3, "arrived", snapshot->spots ? (double)snapshot->arrived : NAN);
+    if (snapshot->spots)
+        sv_page_say(bench->page,
+                    "Tick %" G_GUINT64_FORMAT ": %u of %u units have followed the arrows to a goal",
+                    snapshot->ticks, snapshot->arrived, snapshot->units);
+    else if (snapshot->field)
+        sv_page_say(bench->page,
+                    "Each of %u cells points along a shortest route to its nearest goal", reached);
+    else
+        sv_page_say(bench->page, "The field is spreading from the goals, and has reached %u cells",
+                    reached);
+}
+
+static void tell_of_scenario(SvPathBench *bench) {
+    guint found = 0, count = bench->answers->len;
+    double sum = 0, expanded = 0;
+    for (const SvPathRoute *route = (SvPathRoute *)bench->answers->data; count--; route++) {
+        found += route->is_found;
+        sum += route->length;
+        expanded += (double)route->expanded;
+    }
+    set_count(bench->page, 0, "queries answered", bench->answers->len);
+    set_length(bench->page, 1, "mean length", found ? sum / found : NAN);
+    set_count(bench->page, 2, "expanded", expanded);
+    set_count(bench->page, 3, "without a route", bench->answers->len - found);
+    sv_page_say(bench->page, "Answered %u of %u queries. Click one in the table to see it",
+                bench->answers->len, sv_path_bench_world(bench)->queries->len);
+}
+
+void sv_path_bench_tell(SvPathBench *bench) {
+    const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
+    if (bench->runs_scenario && bench->answers->len && !bench->gesture.label)
+        tell_of_scenario(bench);
+    else if (!snapshot)
+        tell_of_preview(bench);
+    else if (snapshot->field || snapshot->sights->method == SV_PATH_FLOW)
+        tell_of_flow(bench, snapshot);
+    else if (snapshot->sight_count)
+        tell_of_search(bench, snapshot);
+    if (!snapshot)
+        sv_path_bench_follow_scenario(bench);
+    sv_path_bench_choose_legend(bench);
+    sv_path_bench_describe_cell(bench);
+}
+
+void sv_path_bench_finish(gpointer self, SvJob *job) {
+    SvPathBench *bench = self;
+    const SvPathSummary *summary = sv_job_answer(job);
+    if (!summary || sv_job_outcome(job) != SV_OUTCOME_DONE)
+        return;
+    const SvPathRoute *route = shortest_of(bench->routes);
+    g_autofree char *time = sv_format_seconds(sv_job_progress(job).seconds);
+    g_autoptr(GString) detail = g_string_new(NULL);
+    if (summary->field && summary->units)
+        g_string_printf(detail, "All %u units arrived within %" G_GUINT64_FORMAT " ticks",
+                        summary->units, summary->ticks);
+    else if (summary->field)
+        g_string_printf(detail, "%u cells reach a goal", summary->field->reached);
+    else if (summary->answered > 1 || bench->runs_scenario)
+        g_string_printf(detail, "Routes for %u of %u %s", summary->found, summary->answered,
+                        bench->runs_scenario ? "queries" : "goals");
+    else if (route)
+        g_string_printf(detail, "A shortest route of %u steps", route->steps);
+    else
+        g_string_assign(detail, "No route reaches the goal");
+    if (sv_page_pace(bench->page) == 0)
+        g_string_append_printf(detail, ", in %s", time);
+    gboolean has_answer = summary->field ? summary->field->reached : summary->found;
+    sv_page_set_result(bench->page, has_answer ? SV_RESULT_SOLVED : SV_RESULT_NO_SOLUTION,
+                       g_string_append_c(detail, '.')->str);
+    sv_canvas_invalidate(bench->canvas);
+    sv_path_bench_tell(bench);
+}
