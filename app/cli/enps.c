@@ -7,10 +7,12 @@
 #include "engine/enps/table.h"
 #include "kernels/runtime/cpu.h"
 
+#include <unistd.h>
+
 extern const SvCommand sv_enps_command;
 
 typedef struct {
-    char *steps, *inputs, *until, *format;
+    char *steps, *inputs, *until, *format, *group;
     char **settings, **recorded, **sweeps;
 } Flags;
 
@@ -19,6 +21,7 @@ static void clear_flags(Flags *flags) {
     g_free(flags->inputs);
     g_free(flags->until);
     g_free(flags->format);
+    g_free(flags->group);
     g_strfreev(flags->settings);
     g_strfreev(flags->recorded);
     g_strfreev(flags->sweeps);
@@ -85,14 +88,35 @@ static gboolean apply_each(SvEnpsProblem *problem, const char *flag, char **text
     return TRUE;
 }
 
+static gboolean is_sweep(const Flags *flags, const SvEnpsOptions *options) {
+    return flags->sweeps || options->repeats > 1;
+}
+
+// A single run answers a pipe row by row.
+static gboolean load_inputs(SvEnpsProblem *problem, const Flags *flags,
+                            const SvEnpsOptions *options, GError **error) {
+    if (!flags->inputs)
+        return TRUE;
+    if (g_str_equal(flags->inputs, "-") && !is_sweep(flags, options) &&
+        lseek(STDIN_FILENO, 0, SEEK_CUR) < 0) {
+        problem->inputs = sv_enps_inputs_new();
+        problem->feed = sv_enps_feed_new(STDIN_FILENO, problem->model);
+        return TRUE;
+    }
+    g_autoptr(GBytes) bytes = sv_input_load(flags->inputs, error);
+    return bytes && (problem->inputs = sv_enps_read_inputs(bytes, problem->model, error));
+}
+
 // Without --steps, the files may say how many.
-static gboolean choose_steps(const SvEnpsProblem *problem, const char *given,
-                             SvEnpsOptions *options, GError **error) {
+static gboolean choose_steps(SvEnpsProblem *problem, const char *given, SvEnpsOptions *options,
+                             GError **error) {
     const GArray *rows = problem->inputs ? problem->inputs->rows : NULL;
     if (given)
         return sv_option_parse(sv_options_find(&sv_enps_option_table, "steps"), options, given,
                                error);
-    options->steps = rows && rows->len
+    problem->ends_with_feed = problem->feed != NULL;
+    options->steps = problem->feed ? (gint64)SV_ENPS_MOST_STEPS
+                     : rows && rows->len
                          ? (gint64)g_array_index(rows, SvEnpsInputRow, rows->len - 1).step
                      : problem->model ? (gint64)problem->model->cycles
                                       : 0;
@@ -103,33 +127,47 @@ static gboolean choose_steps(const SvEnpsProblem *problem, const char *given,
 typedef struct {
     SvEnpsTable table;
     FILE *file;
+    GArray *verdicts; // of a tuning, which are written once all are ranked
 } Printer;
 
 static gboolean print_rows(GBytes *result, gpointer data) {
     Printer *printer = data;
-    sv_enps_table_write_rows(&printer->table, result, printer->file);
+    if (printer->verdicts)
+        g_array_append_vals(printer->verdicts, g_bytes_get_data(result, NULL),
+                            g_bytes_get_size(result) / sizeof(SvEnpsVerdict));
+    else
+        sv_enps_table_write_rows(&printer->table, result, printer->file);
+    if (printer->table.problem->feed)
+        fflush(printer->file);
     return !ferror(printer->file);
 }
 
-static SvExit simulate(SvCli *cli, SvEnpsProblem *problem, const SvEnpsOptions *options) {
-    gboolean is_sweep = problem->axes->len || options->repeats > 1;
-    g_autoptr(SvJob) job =
-        sv_job_new(problem->scene ? &sv_enps_arena_solver
-                   : is_sweep     ? &sv_enps_sweep_solver
-                                  : &sv_enps_run_solver,
-                   problem, (GDestroyNotify)sv_enps_problem_free, &cli->common, options);
-    if (is_sweep && options->every > 1)
+static SvExit simulate(SvCli *cli, SvEnpsProblem *problem, const SvEnpsOptions *options,
+                       gboolean sweeps) {
+    g_autoptr(SvJob) job = sv_job_new(sv_enps_solver_for(problem, sweeps), problem,
+                                      (GDestroyNotify)sv_enps_problem_free, &cli->common, options);
+    if (sweeps && options->every > 1)
         return sv_cli_misuse(
             "a sweep writes only each instance's last step, so --every does not apply");
     g_autoptr(GError) error = NULL;
     g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
     if (!output)
         return sv_cli_fail(error, NULL);
-    Printer printer = {{problem, is_sweep, cli->json, options->repeats,
-                        (int)cli->common.threads ?: sv_cpu_count()},
-                       sv_output_file(output)};
-    sv_enps_table_write_head(&printer.table, printer.file);
+    g_autoptr(GArray) verdicts =
+        problem->scene && sweeps ? g_array_new(FALSE, FALSE, sizeof(SvEnpsVerdict)) : NULL;
+    Printer printer = {
+        {problem, sweeps, cli->json, options->repeats, (int)cli->common.threads ?: sv_cpu_count()},
+        sv_output_file(output),
+        verdicts};
+    if (!verdicts)
+        sv_enps_table_write_head(&printer.table, printer.file);
     sv_cli_run(cli, job, print_rows, &printer);
+    if (verdicts && sv_job_error(job))
+        return sv_cli_finish(job, output, cli->files[0]);
+    if (verdicts) {
+        sv_enps_rank(problem, verdicts, options->rank);
+        sv_enps_table_write_ranking(&printer.table, verdicts, printer.file);
+    }
     const SvEnpsSummary *summary = sv_job_answer(job);
     if (cli->json)
         fprintf(printer.file, "\n], \"complete\": %s}\n",
@@ -145,13 +183,31 @@ static SvExit simulate(SvCli *cli, SvEnpsProblem *problem, const SvEnpsOptions *
     return status;
 }
 
+static const char *find_misuse(const SvEnpsProblem *problem, const Flags *flags,
+                               const SvEnpsOptions *options) {
+    gboolean sweeps = is_sweep(flags, options);
+    if (problem->scene && (flags->inputs || flags->until || flags->format))
+        return "--inputs, --until and --to are for a model, not an arena";
+    if (problem->model &&
+        (flags->group || options->noise || options->jitter.metres || options->jitter.degrees))
+        return "--group, --noise, --shift and --turn are for an arena, not a model";
+    if (options->rank && !(problem->scene && sweeps))
+        return "--rank is for an arena with --sweep or --repeats";
+    if (problem->scene && sweeps && flags->recorded)
+        return "a ranking has no place for --record; replay one row with --set";
+    if (flags->format &&
+        (sweeps || flags->inputs || flags->settings || flags->until || flags->steps))
+        return "--to converts the model as it is, and runs nothing";
+    return NULL;
+}
+
 static SvExit run(SvCli *cli, char **arguments) {
     g_auto(Flags) flags = {0};
     const GOptionEntry extras[] = {
         {"steps", 0, 0, G_OPTION_ARG_FILENAME, &flags.steps,
          "How many steps to take, or ticks in an arena", "N"},
         {"inputs", 0, 0, G_OPTION_ARG_FILENAME, &flags.inputs,
-         "Assign row k of this table just before step k", "CSV"},
+         "Assign row k of this table just before step k; - answers a pipe row by row", "CSV"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.settings,
          "Give a variable another initial value", "NAME=X"},
         {"record", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.recorded, "Write only these variables",
@@ -160,8 +216,10 @@ static SvExit run(SvCli *cli, char **arguments) {
          "Stop after the first step at which this is not 0", "FORMULA"},
         {"sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.sweeps,
          "Run an instance for each of these initial values, or of NAME=X,Y,...; several make a "
-         "grid",
+         "grid. In an arena, rank them",
          "NAME=FROM:TO:COUNT"},
+        {"group", 0, 0, G_OPTION_ARG_FILENAME, &flags.group,
+         "The robots that --set and --sweep are for (default: the first)", "NAME"},
         {"to", 0, 0, G_OPTION_ARG_FILENAME, &flags.format,
          "Convert the model instead of running it", "pep|xml"},
         {NULL},
@@ -175,26 +233,24 @@ static SvExit run(SvCli *cli, char **arguments) {
     g_autoptr(SvEnpsProblem) problem = load_problem(cli->files[0], &error);
     if (!problem)
         return sv_cli_fail(error, cli->files[0]);
-    gboolean shapes_a_run =
-        flags.inputs || flags.settings || flags.until || flags.sweeps || options.repeats > 1;
-    if (problem->scene && (shapes_a_run || flags.format))
-        return sv_cli_misuse(
-            "--inputs, --set, --until, --sweep, --repeats and --to are for a model, not an arena");
+    if (find_misuse(problem, &flags, &options))
+        return sv_cli_misuse("%s", find_misuse(problem, &flags, &options));
     if (flags.format)
-        return shapes_a_run || flags.steps
-                   ? sv_cli_misuse("--to converts the model as it is, and runs nothing")
-                   : convert(cli, problem, flags.format);
-    g_autoptr(GBytes) inputs = flags.inputs ? sv_input_load(flags.inputs, &error) : NULL;
-    if (inputs)
-        problem->inputs = sv_enps_read_inputs(inputs, problem->model, &error);
-    if (error || !choose_steps(problem, flags.steps, &options, &error))
+        return convert(cli, problem, flags.format);
+    if (!load_inputs(problem, &flags, &options, &error) ||
+        !choose_steps(problem, flags.steps, &options, &error))
         return sv_cli_fail(error, flags.inputs);
-    if (!apply_each(problem, "set", flags.settings, sv_enps_problem_set) ||
+    gboolean sweeps = is_sweep(&flags, &options);
+    // In a ranking, a weight that is set is swept over that one value.
+    if (!apply_each(problem, "group", (char *[]){flags.group, NULL},
+                    sv_enps_problem_choose_group) ||
+        !apply_each(problem, "set", flags.settings,
+                    problem->scene && sweeps ? sv_enps_problem_sweep : sv_enps_problem_set) ||
         !apply_each(problem, "record", flags.recorded, sv_enps_problem_record) ||
         !apply_each(problem, "until", (char *[]){flags.until, NULL}, sv_enps_problem_stop_when) ||
         !apply_each(problem, "sweep", flags.sweeps, sv_enps_problem_sweep))
         return SV_EXIT_USAGE;
-    return simulate(cli, g_steal_pointer(&problem), &options);
+    return simulate(cli, g_steal_pointer(&problem), &options, sweeps);
 }
 
 const SvCommand sv_enps_command = {

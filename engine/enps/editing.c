@@ -1,6 +1,7 @@
 #include "engine/enps/editing.h"
 
 #include "engine/enps/digits.h"
+#include "engine/enps/wiring.h"
 
 static const char *const list_names[] = {"var", "E"};
 
@@ -148,6 +149,34 @@ void sv_enps_set_initial(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 dec
         sv_enps_replace(edit, own->text.value, "%s", digits->str);
     else
         append_value(edit, model, &model->membranes[own->membrane], own->kind, declaration, value);
+}
+
+static gboolean shares_controller(const SvEnpsScene *scene, const SvEnpsGroup *group) {
+    for (guint i = 0; i < scene->groups->len; i++)
+        if (sv_enps_scene_group(scene, i) != group &&
+            sv_enps_scene_group(scene, i)->model == group->model)
+            return TRUE;
+    return FALSE;
+}
+
+void sv_enps_set_weight(SvEnpsEdit *edit, const SvEnpsScene *scene, guint index, guint32 variable,
+                        double value) {
+    const SvEnpsGroup *group = sv_enps_scene_group(scene, index);
+    const SvEnpsVariable *weight = &group->model->variables[variable];
+    const SvEnpsWire *input = sv_enps_input_of(group, variable), *start = NULL;
+    for (guint i = 0; i < group->starts->len; i++)
+        if (g_array_index(group->starts, SvEnpsWire, i).variable == variable)
+            start = &g_array_index(group->starts, SvEnpsWire, i);
+    g_autoptr(GString) number = g_string_new(NULL);
+    sv_enps_append_plain_number(number, value);
+    if (input && sv_enps_is_constant(group, input))
+        sv_enps_replace(edit, input->formula, "%s", number->str);
+    else if (start)
+        sv_enps_replace(edit, start->text, "start %s = %s;", weight->name, number->str);
+    else if (shares_controller(scene, group))
+        sv_enps_add_item(edit, group->text.items.end, "start %s = %s;", weight->name, number->str);
+    else
+        sv_enps_set_initial(edit, group->model, weight->declaration, value);
 }
 
 void sv_enps_remove_declaration(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 declaration) {

@@ -25,6 +25,10 @@ void sv_enps_declare(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 membran
                      const char *name, double value);
 void sv_enps_set_initial(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 declaration,
                          double value);
+// Gives a group's variable another value to start from: in the input or the item that sets it, or
+// else in the controller, unless another group shares that.
+void sv_enps_set_weight(SvEnpsEdit *edit, const SvEnpsScene *scene, guint index, guint32 variable,
+                        double value);
 void sv_enps_remove_declaration(SvEnpsEdit *edit, const SvEnpsModel *model, guint32 declaration);
 // Wherever it is used, in the wiring of `scene` too unless that is NULL.
 void sv_enps_rename_variable(SvEnpsEdit *edit, const SvEnpsModel *model, const SvEnpsScene *scene,

@@ -55,20 +55,9 @@ static gboolean is_blank_or_comment(const char *line) {
     return ends_line(*line) || *line == '#';
 }
 
-static void find_header(Csv *csv) {
-    while (*csv->at && is_blank_or_comment(csv->at))
-        next_line(csv);
-    // Spreadsheets may state the separator on a line of its own.
-    if (g_str_has_prefix(csv->at, "sep="))
-        next_line(csv);
+static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns, GError **error) {
     char first = csv->at[strcspn(csv->at, ",;\t|\r\n")];
     csv->separator = ends_line(first) ? ',' : first;
-}
-
-static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns, GError **error) {
-    find_header(csv);
-    if (!*csv->at)
-        return sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){1, 1}), "the file names no variable");
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (const char *name; (name = next_cell(csv, columns->len));) {
         guint32 variable = sv_enps_model_find(model, name);
@@ -84,7 +73,6 @@ static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns,
                               name);
         g_array_append_val(columns, variable);
     }
-    next_line(csv);
     return TRUE;
 }
 
@@ -120,50 +108,111 @@ static gboolean read_row(Csv *csv, const GArray *columns, SvEnpsInputs *inputs, 
     return TRUE;
 }
 
-static gboolean read_rows(Csv *csv, const GArray *columns, SvEnpsInputs *inputs, GError **error) {
-    gboolean is_numbered = FALSE;
-    for (guint i = 0; i < columns->len; i++)
-        is_numbered |= g_array_index(columns, guint32, i) == STEP_COLUMN;
-    for (double last = is_numbered ? -1 : 0; *csv->at; next_line(csv)) {
-        char first = csv->at[strspn(csv->at, " ")];
-        // Where rows count themselves, one of empty cells is a step without input.
-        if (is_numbered ? is_blank_or_comment(csv->at)
-                        : first == '#' || (ends_line(first) && columns->len > 1))
-            continue;
-        double step = is_numbered ? NAN : last + 1;
-        guint32 begin = inputs->values->len;
-        if (!read_row(csv, columns, inputs, &step, error))
-            return FALSE;
-        if (!(step > last && step <= SV_ENPS_MOST_STEPS && step == floor(step)))
-            return sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){csv->line, 1}),
-                              "each row's step must be a whole number above the last row's");
-        SvEnpsInputRow row = {(guint64)step, begin, inputs->values->len - begin};
-        if (row.count)
-            g_array_append_val(inputs->rows, row);
-        last = step;
-    }
+struct SvEnpsInputReader {
+    const SvEnpsModel *model;
+    GArray *columns; // empty until the header has come
+    Csv csv;
+    gboolean is_numbered;
+    double last_step;
+};
+
+static gboolean read_step(SvEnpsInputReader *reader, SvEnpsInputs *inputs, GError **error) {
+    Csv *csv = &reader->csv;
+    char first = csv->at[strspn(csv->at, " ")];
+    // Where rows count themselves, one of empty cells is a step without input.
+    if (reader->is_numbered ? is_blank_or_comment(csv->at)
+                            : first == '#' || (ends_line(first) && reader->columns->len > 1))
+        return TRUE;
+    double step = reader->is_numbered ? NAN : reader->last_step + 1;
+    guint32 begin = inputs->values->len;
+    if (!read_row(csv, reader->columns, inputs, &step, error))
+        return FALSE;
+    if (!(step > reader->last_step && step <= SV_ENPS_MOST_STEPS && step == floor(step)))
+        return sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){csv->line, 1}),
+                          "each row's step must be a whole number above the last row's");
+    SvEnpsInputRow row = {(guint64)step, begin, inputs->values->len - begin};
+    if (row.count)
+        g_array_append_val(inputs->rows, row);
+    reader->last_step = step;
     return TRUE;
 }
 
-SvEnpsInputs *sv_enps_read_inputs(GBytes *bytes, const SvEnpsModel *model, GError **error) {
-    g_autoptr(GBytes) decoded = sv_input_decode(bytes, error);
+// Spreadsheets may state the separator on a line of its own.
+static gboolean read_line(SvEnpsInputReader *reader, SvEnpsInputs *inputs, GError **error) {
+    Csv *csv = &reader->csv;
+    if (reader->columns->len)
+        return read_step(reader, inputs, error);
+    if (is_blank_or_comment(csv->at) || g_str_has_prefix(csv->at, "sep="))
+        return TRUE;
+    if (!read_header(csv, reader->model, reader->columns, error))
+        return FALSE;
+    for (guint i = 0; i < reader->columns->len; i++)
+        reader->is_numbered |= g_array_index(reader->columns, guint32, i) == STEP_COLUMN;
+    reader->last_step = reader->is_numbered ? -1 : 0;
+    return TRUE;
+}
+
+SvEnpsInputReader *sv_enps_input_reader_new(const SvEnpsModel *model) {
+    SvEnpsInputReader *reader = g_new(SvEnpsInputReader, 1);
+    *reader = (SvEnpsInputReader){model,
+                                  g_array_new(FALSE, FALSE, sizeof(guint32)),
+                                  {.line = 1, .cell = g_string_new(NULL)},
+                                  .last_step = -1};
+    return reader;
+}
+
+void sv_enps_input_reader_free(SvEnpsInputReader *reader) {
+    g_array_unref(reader->columns);
+    g_string_free(reader->csv.cell, TRUE);
+    g_free(reader);
+}
+
+gboolean sv_enps_input_reader_read(SvEnpsInputReader *reader, GBytes *lines, SvEnpsInputs *inputs,
+                                   GError **error) {
+    g_autoptr(GBytes) decoded = sv_input_decode(lines, error);
     if (!decoded)
-        return NULL;
+        return FALSE;
     gsize length;
     const char *text = g_bytes_get_data(decoded, &length) ?: "";
-    if (strlen(text) < length) {
-        sv_error_set(error, SV_ERROR_INPUT, sv_place_after((SvPlace){1, 1}, text, strlen(text)),
-                     "this is not a text file");
-        return NULL;
-    }
-    g_autoptr(SvEnpsInputs) inputs = g_new(SvEnpsInputs, 1);
+    Csv *csv = &reader->csv;
+    if (strlen(text) < length)
+        return sv_fail_at(error, SV_ERROR_INPUT,
+                          sv_place_after((SvPlace){csv->line, 1}, text, strlen(text)),
+                          "this is not a text file");
+    for (csv->at = csv->line_start = csv->cell_start = text; *csv->at; next_line(csv))
+        if (!read_line(reader, inputs, error))
+            return FALSE;
+    return TRUE;
+}
+
+gint64 sv_enps_input_reader_step(const SvEnpsInputReader *reader) {
+    return (gint64)reader->last_step;
+}
+
+gboolean sv_enps_input_reader_end(const SvEnpsInputReader *reader, GError **error) {
+    return reader->columns->len ||
+           sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){1, 1}), "the file names no variable");
+}
+
+SvEnpsInputs *sv_enps_inputs_new(void) {
+    SvEnpsInputs *inputs = g_new(SvEnpsInputs, 1);
     *inputs = (SvEnpsInputs){g_array_new(FALSE, FALSE, sizeof(SvEnpsInputRow)),
                              g_array_new(FALSE, FALSE, sizeof(guint32)),
                              g_array_new(FALSE, FALSE, sizeof(double))};
-    g_autoptr(GString) cell = g_string_new(NULL);
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint32));
-    Csv csv = {text, text, text, 1, .cell = cell};
-    return read_header(&csv, model, columns, error) && read_rows(&csv, columns, inputs, error)
+    return inputs;
+}
+
+void sv_enps_inputs_empty(SvEnpsInputs *inputs) {
+    g_array_set_size(inputs->rows, 0);
+    g_array_set_size(inputs->variables, 0);
+    g_array_set_size(inputs->values, 0);
+}
+
+SvEnpsInputs *sv_enps_read_inputs(GBytes *bytes, const SvEnpsModel *model, GError **error) {
+    g_autoptr(SvEnpsInputReader) reader = sv_enps_input_reader_new(model);
+    g_autoptr(SvEnpsInputs) inputs = sv_enps_inputs_new();
+    return sv_enps_input_reader_read(reader, bytes, inputs, error) &&
+                   sv_enps_input_reader_end(reader, error)
                ? g_steal_pointer(&inputs)
                : NULL;
 }

@@ -19,3 +19,18 @@ typedef struct {
 SvEnpsInputs *sv_enps_read_inputs(GBytes *bytes, const SvEnpsModel *model, GError **error);
 void sv_enps_inputs_free(SvEnpsInputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvEnpsInputs, sv_enps_inputs_free)
+
+// The same, some whole lines at a time.
+typedef struct SvEnpsInputReader SvEnpsInputReader;
+
+SvEnpsInputs *sv_enps_inputs_new(void);
+void sv_enps_inputs_empty(SvEnpsInputs *inputs);
+SvEnpsInputReader *sv_enps_input_reader_new(const SvEnpsModel *model);
+void sv_enps_input_reader_free(SvEnpsInputReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvEnpsInputReader, sv_enps_input_reader_free)
+gboolean sv_enps_input_reader_read(SvEnpsInputReader *reader, GBytes *lines, SvEnpsInputs *inputs,
+                                   GError **error);
+// The last step whose inputs are all known, or -1 while even the initial state may change.
+gint64 sv_enps_input_reader_step(const SvEnpsInputReader *reader);
+// Fails if the header never came.
+gboolean sv_enps_input_reader_end(const SvEnpsInputReader *reader, GError **error);

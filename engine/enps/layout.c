@@ -102,6 +102,10 @@ static void strike_spots_near(const Lattice *lattice, SvEnpsVector at, bool *is_
 }
 
 // Robots that have no place yet face nowhere.
+static gboolean is_placed(SvEnpsPose pose) {
+    return pose.facing.x != 0 || pose.facing.y != 0;
+}
+
 static gboolean fill_lattice(SvEnpsLayout *layout, guint32 robot_count, const Lattice *lattice,
                              SvEnpsPose *poses, guint32 wanted) {
     guint32 cells = lattice->columns * lattice->rows, left = 0;
@@ -110,7 +114,7 @@ static gboolean fill_lattice(SvEnpsLayout *layout, guint32 robot_count, const La
         is_free[i] =
             is_clear(&layout->map, spot_in(lattice, i), SV_ENPS_ROBOT_RADIUS + CLEARANCE / 2);
     for (guint32 i = 0; i < robot_count; i++)
-        if (layout->poses[i].facing.x != 0 || layout->poses[i].facing.y != 0)
+        if (is_placed(layout->poses[i]))
             strike_spots_near(lattice, layout->poses[i].at, is_free);
     for (guint32 i = 0; i < cells; i++)
         left += is_free[i];
@@ -182,14 +186,49 @@ static gboolean place_robots(SvEnpsLayout *layout, const SvEnpsScene *scene, gbo
     return TRUE;
 }
 
-SvEnpsLayout *sv_enps_lay_out(const SvEnpsScene *scene, guint64 seed, GError **error) {
+static gboolean has_room(const SvEnpsLayout *layout, const SvEnpsScene *scene, guint32 robot,
+                         SvEnpsVector at) {
+    for (guint32 i = 0; i < scene->robot_count; i++)
+        if (i != robot && is_placed(layout->poses[i]) &&
+            sv_enps_apart_squared(at, layout->poses[i].at) < SPACING * SPACING)
+            return FALSE;
+    return at.x > 0 && at.y > 0 && at.x < scene->size.x && at.y < scene->size.y &&
+           is_clear(&layout->map, at, SV_ENPS_ROBOT_RADIUS);
+}
+
+// From -1 to 1.
+static double draw_share(guint64 key, guint position) {
+    return (double)(sv_random_at(key, position) >> 11) * 0x1p-52 - 1;
+}
+
+// A robot that finds no room in a few tries stays where it is.
+static void shake(SvEnpsLayout *layout, const SvEnpsScene *scene, guint32 robot, guint64 seed,
+                  SvEnpsJitter jitter) {
+    enum { TRIES = 20 };
+    SvEnpsPose *pose = &layout->poses[robot];
+    guint64 key = sv_random_at(seed, robot);
+    pose->facing = sv_enps_turned(
+        pose->facing, pose_at(pose->at, draw_share(key, 0) * jitter.degrees * (G_PI / 180)).facing);
+    for (guint i = 0; i < TRIES && jitter.metres > 0; i++) {
+        SvEnpsVector shift = {(float)draw_share(key, 2 * i + 1), (float)draw_share(key, 2 * i + 2)};
+        SvEnpsVector at = sv_enps_along(pose->at, shift, (float)jitter.metres);
+        if (sv_enps_dot(shift, shift) <= 1 && has_room(layout, scene, robot, at)) {
+            pose->at = at;
+            return;
+        }
+    }
+}
+
+SvEnpsLayout *sv_enps_lay_out(const SvEnpsScene *scene, guint64 seed, SvEnpsJitter jitter,
+                              GError **error) {
     g_autoptr(SvEnpsLayout) layout = g_new0(SvEnpsLayout, 1);
     layout->poses = g_new0(SvEnpsPose, scene->robot_count);
-    return make_map(&layout->map, scene, error) &&
-                   place_robots(layout, scene, FALSE, seed, error) &&
-                   place_robots(layout, scene, TRUE, seed, error)
-               ? g_steal_pointer(&layout)
-               : NULL;
+    if (!make_map(&layout->map, scene, error) || !place_robots(layout, scene, FALSE, seed, error))
+        return NULL;
+    for (guint32 robot = 0; robot < scene->robot_count; robot++)
+        if (is_placed(layout->poses[robot]))
+            shake(layout, scene, robot, seed, jitter);
+    return place_robots(layout, scene, TRUE, seed, error) ? g_steal_pointer(&layout) : NULL;
 }
 
 void sv_enps_layout_free(SvEnpsLayout *layout) {

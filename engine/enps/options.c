@@ -3,6 +3,12 @@
 static const SvChoice methods[] = {{"all", "All Fire"}, {"random", "One at Random"}, {NULL}};
 static const SvChoice precisions[] = {{"double", "Double"}, {"single", "Single"}, {NULL}};
 
+static const SvChoice ranks[] = {{"auto", "Automatic"},
+                                 {"collisions", "Collisions"},
+                                 {"distance", "Distance"},
+                                 {"time", "Time to Goal"},
+                                 {NULL}};
+
 #define AT(member) offsetof(SvEnpsOptions, member)
 
 static const SvOption rows[] = {
@@ -17,8 +23,18 @@ static const SvOption rows[] = {
      AT(every), .initial = 1, .least = 1, .most = SV_ENPS_MOST_STEPS, .traits = SV_OPTION_ADVANCED},
     {"last", "Last Row Only", "Write only the final row", SV_OPTION_FLAG, AT(last),
      .traits = SV_OPTION_ADVANCED},
-    {"repeats", "Repeats", "Run this many instances, at each point of a sweep", SV_OPTION_INTEGER,
-     AT(repeats), .initial = 1, .least = 1, .most = 1e7, .traits = SV_OPTION_ADVANCED},
+    {"repeats", "Repeats",
+     "Run each point of a sweep this many times; in an arena, from one seed after another",
+     SV_OPTION_INTEGER, AT(repeats), .initial = 1, .least = 1, .most = 1e7},
+    {"rank", "Rank By",
+     "What counts first among a robot's weights; auto is the time if it has a goal",
+     SV_OPTION_CHOICE, AT(rank), .choices = ranks, .traits = SV_OPTION_LIVE},
+    {"noise", "Noise (mm)", "The standard deviation of each sensed distance, in millimetres",
+     SV_OPTION_REAL, AT(noise), .most = 70},
+    {"shift", "Start Shift (m)", "How many metres the seed may move a placed robot", SV_OPTION_REAL,
+     AT(jitter.metres), .most = 10, .traits = SV_OPTION_ADVANCED},
+    {"turn", "Start Turn (°)", "How many degrees the seed may turn a placed robot, either way",
+     SV_OPTION_REAL, AT(jitter.degrees), .most = 180, .traits = SV_OPTION_ADVANCED},
     {"phases", "Show Phases", "Rest at each of a step's five phases", SV_OPTION_FLAG, AT(by_phase),
      .initial = TRUE, .traits = SV_OPTION_LIVE | SV_OPTION_WINDOW_ONLY},
     {"robot", "Robot", "The robot whose membranes are shown", SV_OPTION_INTEGER, AT(inspected),

@@ -1,5 +1,7 @@
 #include "engine/enps/problem.h"
 
+#include "engine/enps/wiring.h"
+
 #include <string.h>
 
 enum { MOST_AXIS_VALUES = 1 << 24 };
@@ -34,12 +36,48 @@ void sv_enps_problem_free(SvEnpsProblem *problem) {
     g_clear_pointer(&problem->model, sv_enps_model_unref);
     g_clear_pointer(&problem->scene, sv_enps_scene_unref);
     g_clear_pointer(&problem->inputs, sv_enps_inputs_free);
+    g_clear_pointer(&problem->feed, sv_enps_feed_free);
     g_clear_pointer(&problem->condition, g_array_unref);
     g_clear_pointer(&problem->recorded, g_ptr_array_unref);
     g_array_unref(problem->axes);
     g_async_queue_unref(problem->changes);
     g_free(problem->initial);
     g_free(problem);
+}
+
+const SvSolver *sv_enps_solver_for(const SvEnpsProblem *problem, gboolean sweeps) {
+    if (problem->scene)
+        return sweeps ? &sv_enps_tuning_solver : &sv_enps_arena_solver;
+    return sweeps ? &sv_enps_sweep_solver : &sv_enps_run_solver;
+}
+
+const SvEnpsModel *sv_enps_problem_model(const SvEnpsProblem *problem) {
+    return problem->scene ? sv_enps_scene_group(problem->scene, problem->group)->model
+                          : problem->model;
+}
+
+gboolean sv_enps_problem_choose_group(SvEnpsProblem *problem, const char *name, GError **error) {
+    for (problem->group = 0; problem->group < problem->scene->groups->len; problem->group++)
+        if (g_str_equal(sv_enps_scene_group(problem->scene, problem->group)->name, name))
+            return TRUE;
+    return sv_fail(error, SV_ERROR_INPUT, "the arena has no group \"%.80s\"", name);
+}
+
+static guint32 need_weight(const SvEnpsProblem *problem, const char *name, GError **error) {
+    if (!problem->scene->groups->len) {
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "the arena has no robots");
+        return SV_ENPS_NONE;
+    }
+    const SvEnpsGroup *group = sv_enps_scene_group(problem->scene, problem->group);
+    guint32 variable = sv_enps_model_find(group->model, name);
+    const SvEnpsWire *input = sv_enps_input_of(group, variable);
+    if (variable == SV_ENPS_NONE)
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+                     "the controller of group %s has no variable \"%.80s\"", group->name, name);
+    else if (input && !sv_enps_is_constant(group, input))
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "a sensor sets \"%s\" at each tick",
+                     name);
+    return variable;
 }
 
 // Reads "name =". XML allows names that are not tokens, so the text is split first.
@@ -49,7 +87,8 @@ static SvEnpsLexer start_assignment(const SvEnpsProblem *problem, const char *te
     g_autofree char *name = g_strndup(text, sign ? (gsize)(sign - text) : 0);
     SvEnpsLexer lexer = sv_enps_lexer(rest, strlen(rest));
     GError *error = NULL;
-    *variable = sv_enps_model_need(problem->model, g_strstrip(name), &error);
+    *variable = problem->scene ? need_weight(problem, g_strstrip(name), &error)
+                               : sv_enps_model_need(problem->model, g_strstrip(name), &error);
     if (!sign)
         sv_enps_refuse(&lexer, (SvPlace){0}, "expected a name and \"=\"");
     if (error)
@@ -68,7 +107,12 @@ gboolean sv_enps_problem_set(SvEnpsProblem *problem, const char *text, GError **
     double value = sv_enps_expect_number(&lexer).number;
     if (!end_of_text(&lexer, error))
         return FALSE;
-    problem->initial[variable] = value;
+    if (problem->scene)
+        g_async_queue_push(
+            problem->changes,
+            g_memdup2(&(SvEnpsChange){problem->group, variable, value}, sizeof(SvEnpsChange)));
+    else
+        problem->initial[variable] = value;
     return TRUE;
 }
 
@@ -112,9 +156,13 @@ static void read_range(SvEnpsLexer *lexer, double from, GArray *values) {
         sv_enps_refuse(lexer, (SvPlace){0},
                        "in FROM:TO:COUNT, the count is a whole number from 2 to %d",
                        MOST_AXIS_VALUES);
+    double scale = pow(10, 13 - floor(log10(MAX(fabs(from), fabs(to)))));
     for (guint i = 1; !lexer->error && i < (guint)count; i++) {
-        // Dividing last makes the third of 0:1:11 exactly 0.3.
         double value = i + 1 == count ? to : (from * (count - 1 - i) + to * i) / (count - 1) + 0;
+        // What is 0.04 but for rounding becomes exactly that.
+        if (i + 1 < count && fabs(round(value * scale) - value * scale) < 0.02 &&
+            fabs(to - from) * scale > 1000 * count)
+            value = round(value * scale) / scale + 0;
         if (!isfinite(value))
             sv_enps_refuse(lexer, (SvPlace){0}, "the range is too large");
         g_array_append_val(values, value);

@@ -1,11 +1,18 @@
-// What to simulate and what to record, and the three solvers that do it: one run of a model, a
-// sweep over its initial values, and robots in an arena.
+// What to simulate and what to record, and the solvers that do it: one run of a model, a
+// sweep over its initial values, robots in an arena, and a sweep over their weights (tuning.h).
 #pragma once
 
 #include "engine/core/job.h"
 #include "engine/enps/compile.h"
-#include "engine/enps/inputs.h"
-#include "engine/enps/scene.h"
+#include "engine/enps/feed.h"
+#include "engine/enps/layout.h"
+
+typedef enum {
+    SV_ENPS_RANK_AUTO,
+    SV_ENPS_RANK_COLLISIONS,
+    SV_ENPS_RANK_DISTANCE,
+    SV_ENPS_RANK_TIME
+} SvEnpsRank;
 
 typedef struct {
     gint64 steps; // ticks, in an arena
@@ -13,12 +20,16 @@ typedef struct {
     gint64 every;
     gboolean last;
     gint64 repeats;
+    double noise; // millimetres
+    SvEnpsJitter jitter;
+    SvEnpsRank rank;
     gboolean by_phase; // a followed run rests at each of a step's phases
     gint64 inspected;  // the robot whose controller the snapshots show
 } SvEnpsOptions;
 
 extern const SvOptionTable sv_enps_option_table;
-extern const SvSolver sv_enps_run_solver, sv_enps_sweep_solver, sv_enps_arena_solver;
+extern const SvSolver sv_enps_run_solver, sv_enps_sweep_solver, sv_enps_arena_solver,
+    sv_enps_tuning_solver;
 
 // The initial values that one variable takes in a sweep.
 typedef struct {
@@ -35,8 +46,11 @@ typedef struct {
 typedef struct {
     SvEnpsModel *model; // or
     SvEnpsScene *scene;
+    guint group; // of the scene, whose variables are set or swept
     double *initial;
     SvEnpsInputs *inputs; // may be NULL
+    SvEnpsFeed *feed;     // adds to the inputs of a single run; may be NULL
+    gboolean ends_with_feed;
     GArray *condition;    // of SvEnpsNode; may be NULL
     GPtrArray *recorded;  // names; NULL is all of a model's variables, and none of a scene's
     GArray *axes;         // of SvEnpsAxis; the last varies fastest
@@ -48,6 +62,13 @@ SvEnpsProblem *sv_enps_problem_new(SvEnpsModel *model);
 SvEnpsProblem *sv_enps_problem_new_arena(SvEnpsScene *scene);
 void sv_enps_problem_free(SvEnpsProblem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvEnpsProblem, sv_enps_problem_free)
+
+const SvSolver *sv_enps_solver_for(const SvEnpsProblem *problem, gboolean sweeps);
+
+// The model, or that of the scene's group.
+const SvEnpsModel *sv_enps_problem_model(const SvEnpsProblem *problem);
+
+gboolean sv_enps_problem_choose_group(SvEnpsProblem *problem, const char *name, GError **error);
 
 // These take what a user types: "x=3", "x > 3", "x,y", and "x=FROM:TO:COUNT" or "x=1,2,5".
 gboolean sv_enps_problem_set(SvEnpsProblem *problem, const char *text, GError **error);
@@ -73,7 +94,7 @@ typedef struct {
 enum { SV_ENPS_POSE_COLUMNS = 3 };
 gsize sv_enps_row_bytes(const SvEnpsProblem *problem);
 
-// The answer of all three solvers.
+// The answer of every solver.
 typedef struct {
     guint64 steps;    // the most that any instance took
     guint64 failures; // instances that halted with a fault

@@ -16,6 +16,8 @@ typedef struct {
     SvEnpsSelection recorded;
     SvEnpsRows rows;
     guint64 next_row;
+    guint64 horizon;      // the last step that can be taken without waiting for inputs
+    gboolean has_run_dry; // of inputs, where that ends the run
     SvEnpsHalt halt;
     double next_snapshot_time;
     double timed_steps, timed_seconds; // at full speed, on the present backend
@@ -27,7 +29,7 @@ static guint64 steps_done(const Run *run) {
 }
 
 static gboolean goes_on(const Run *run) {
-    return !run->error && run->halt == SV_ENPS_RUNNING &&
+    return !run->error && !run->has_run_dry && run->halt == SV_ENPS_RUNNING &&
            steps_done(run) < (guint64)run->options->steps;
 }
 
@@ -97,7 +99,7 @@ static void rewind_to_halt(Run *run, const SvEnpsStep *start) {
 
 static void take_slice(Run *run) {
     SvEnpsStepper *stepper = &run->stepper;
-    guint64 first = steps_done(run), all_but_last = run->options->steps - 1;
+    guint64 first = steps_done(run), all_but_last = run->horizon - 1;
     double start = sv_now();
     do {
         sv_enps_stepper_feed(stepper, steps_done(run) + 1);
@@ -133,9 +135,32 @@ static void consider_gpu(Run *run) {
     run->stepper.stride = run->timed_steps = run->timed_seconds = 0;
 }
 
+// FALSE after a stop or a failure.
+static gboolean await_inputs(Run *run, guint64 step) {
+    SvEnpsFeed *feed = run->problem->feed;
+    SvEnpsInputs *inputs = run->problem->inputs;
+    if (run->stepper.next_input == inputs->rows->len) {
+        run->stepper.next_input = 0;
+        sv_enps_inputs_empty(inputs);
+    }
+    if (!sv_enps_feed_await(feed, run->job, step, inputs, &run->error) ||
+        !sv_enps_holds(run->options->rules.precision, (double *)inputs->values->data,
+                       inputs->values->len, &run->error))
+        return FALSE;
+    guint64 known = MAX(sv_enps_input_reader_step(feed->reader), 0), steps = run->options->steps;
+    run->horizon = feed->has_ended && !run->problem->ends_with_feed ? steps : MIN(known, steps);
+    run->has_run_dry = run->horizon < step;
+    return TRUE;
+}
+
 static gboolean simulate(Run *run) {
     SvJob *job = run->job;
     while (goes_on(run)) {
+        if (steps_done(run) == run->horizon) {
+            if (!await_inputs(run, run->horizon + 1))
+                return FALSE;
+            continue;
+        }
         gboolean is_followed = sv_job_is_followed(job);
         if (!(is_followed ? sv_job_await_step(job) : sv_job_checkpoint(job)))
             return FALSE;
@@ -144,8 +169,7 @@ static gboolean simulate(Run *run) {
             consider_gpu(run);
         guint64 done = steps_done(run);
         gboolean is_due = sv_job_wants_snapshot(job) && sv_now() >= run->next_snapshot_time;
-        if (!sv_job_is_followed(job) && !is_due && done > 0 &&
-            done + 1 < (guint64)run->options->steps)
+        if (!sv_job_is_followed(job) && !is_due && done > 0 && done + 1 < run->horizon)
             take_slice(run);
         else if (!take_shown_step(run))
             return !goes_on(run);
@@ -170,10 +194,12 @@ static SvOutcome run_model(SvJob *job, GError **error) {
                .recorded = {0, 1, (guint32 *)recorded->data, recorded->len},
                .rows = {job, sv_enps_row_bytes(problem)},
                .next_row = options->last ? options->steps : 0,
+               .horizon = options->steps,
                .halt = SV_ENPS_RUNNING};
     SvEnpsSpace *space = sv_enps_space_new(NULL, sv_job_threads(job));
     sv_enps_instances_init(&run.stepper.instances, space, code, 1, run.checker.seed);
     sv_enps_instances_start(&run.stepper.instances, 0, 1, problem->initial, 0);
+    gboolean has_begun = !problem->feed || await_inputs(&run, 0);
     sv_enps_stepper_feed(&run.stepper, 0);
     conclude_steps(&run);
     sv_enps_rows_flush(&run.rows);
@@ -181,9 +207,10 @@ static SvOutcome run_model(SvJob *job, GError **error) {
     publish(&run, start, SV_ENPS_PHASE_START);
 
     sv_job_begin_phase(job, "simulate");
-    gboolean is_complete = simulate(&run);
+    gboolean is_complete = has_begun && simulate(&run);
     // A run that was cut short still ends in its last state.
-    if (!is_complete && !run.error && (options->last || steps_done(&run) % options->every))
+    if ((!is_complete || run.has_run_dry) && !run.error &&
+        (options->last || steps_done(&run) % options->every))
         record(&run);
     sv_enps_rows_flush(&run.rows);
     sv_enps_space_free(space);

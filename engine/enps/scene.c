@@ -222,7 +222,8 @@ static void read_group_item(Reader *reader, SvEnpsGroup *group) {
     } else if (item_is(reader, "start")) {
         guint32 variable = read_variable(reader, group);
         read_numbers(reader, 1, 1, "a number");
-        end_item(reader);
+        SvEnpsWire start = {variable, .text = end_item(reader)};
+        g_array_append_val(group->starts, start);
         if (!lexer->error && group->initial)
             group->initial[variable] = reader->numbers[0];
     } else if (item_is(reader, "target")) {
@@ -268,6 +269,7 @@ static void read_group(Reader *reader) {
                          .placements = g_array_new(FALSE, FALSE, sizeof(SvEnpsPlacement)),
                          .first_robot = scene->robot_count,
                          .inputs = g_array_new(FALSE, FALSE, sizeof(SvEnpsWire)),
+                         .starts = g_array_new(FALSE, FALSE, sizeof(SvEnpsWire)),
                          .motor_variables = g_array_new(FALSE, FALSE, sizeof(guint32)),
                          .nodes = g_array_new(FALSE, FALSE, sizeof(SvEnpsNode)),
                          .steps_per_tick = 1,
@@ -367,6 +369,7 @@ static void clear_group(gpointer data) {
     g_free(group->initial);
     g_array_unref(group->placements);
     g_array_unref(group->inputs);
+    g_array_unref(group->starts);
     g_array_unref(group->motor_variables);
     g_array_unref(group->nodes);
 }

@@ -40,6 +40,7 @@ typedef struct {
     guint32 first_robot, robot_count;
     GArray *inputs;                    // of SvEnpsWire, whose formulas read SvEnpsSense
     SvEnpsWire motors[SV_ENPS_MOTORS]; // whose formulas read from the next array
+    GArray *starts; // of SvEnpsWire, for the items "start v = X;", which have no formula
     GArray *motor_variables;
     GArray *nodes;
     guint32 steps_per_tick;

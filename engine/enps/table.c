@@ -15,6 +15,10 @@ static void append_heading(const SvEnpsTable *table, GString *out, const char *t
     append_text(table, out, text);
 }
 
+static void write_headings(const SvEnpsTable *table, const GString *headings, FILE *file) {
+    fprintf(file, table->as_json ? "{\"columns\": [%s], \"rows\": [" : "%s\n", headings->str);
+}
+
 static const char *const run_headings[] = {"step", NULL};
 static const char *const sweep_headings[] = {"instance", "step", "status", NULL};
 static const char *const arena_headings[] = {"tick", "robot", "group", "x", "y", "heading", NULL};
@@ -29,17 +33,22 @@ static void append_variable(const SvEnpsTable *table, GString *out, const char *
     append_heading(table, out, heading);
 }
 
+static void append_axis_headings(const SvEnpsTable *table, GString *out) {
+    const SvEnpsProblem *problem = table->problem;
+    for (guint i = 0; i < problem->axes->len; i++) {
+        guint32 variable = g_array_index(problem->axes, SvEnpsAxis, i).variable;
+        g_autofree char *heading =
+            g_strconcat("initial ", sv_enps_problem_model(problem)->variables[variable].name, NULL);
+        append_heading(table, out, heading);
+    }
+}
+
 void sv_enps_table_write_head(const SvEnpsTable *table, FILE *file) {
     const SvEnpsProblem *problem = table->problem;
     g_autoptr(GString) out = g_string_new(NULL);
     if (table->is_sweep)
         append_heading(table, out, "instance");
-    for (guint i = 0; i < problem->axes->len; i++) {
-        guint32 variable = g_array_index(problem->axes, SvEnpsAxis, i).variable;
-        g_autofree char *heading =
-            g_strconcat("initial ", problem->model->variables[variable].name, NULL);
-        append_heading(table, out, heading);
-    }
+    append_axis_headings(table, out);
     for (const char *const *own = problem->scene ? arena_headings : run_headings; *own; own++)
         append_heading(table, out, *own);
     for (guint i = 0; problem->recorded && i < problem->recorded->len; i++)
@@ -49,7 +58,7 @@ void sv_enps_table_write_head(const SvEnpsTable *table, FILE *file) {
         append_variable(table, out, problem->model->variables[i].name);
     if (table->is_sweep)
         append_heading(table, out, "status");
-    fprintf(file, table->as_json ? "{\"columns\": [%s], \"rows\": [" : "%s\n", out->str);
+    write_headings(table, out, file);
 }
 
 static void append_status(const SvEnpsTable *table, GString *out, SvEnpsHalt halt) {
@@ -130,4 +139,32 @@ void sv_enps_table_write_rows(SvEnpsTable *table, GBytes *result, FILE *file) {
         g_string_free(pieces[i], TRUE);
     }
     table->rows += count;
+}
+
+static void append_verdict(const SvEnpsTable *table, GString *out, const SvEnpsVerdict *verdict) {
+    const SvEnpsProblem *problem = table->problem;
+    for (guint i = 0; i < problem->axes->len; i++)
+        sv_enps_append_number(g_string_append_c(out, ','),
+                              sv_enps_problem_point(problem, verdict->point, i));
+    for (guint i = 0; i < sv_enps_measure_count(problem); i++)
+        sv_enps_append_number(g_string_append_c(out, ','), verdict->measures[i]);
+    g_autoptr(GError) error =
+        verdict->halt == SV_ENPS_RUNNING ? NULL : sv_enps_explain_verdict(problem, verdict);
+    g_prefix_error(&error, "error: ");
+    append_text(table, g_string_append_c(out, ','), error ? error->message : "done");
+}
+
+void sv_enps_table_write_ranking(const SvEnpsTable *table, const GArray *verdicts, FILE *file) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    append_heading(table, out, "rank");
+    append_axis_headings(table, out);
+    for (guint i = 0; verdicts->len && i < sv_enps_measure_count(table->problem); i++)
+        append_heading(table, out, sv_enps_measure_names[i]);
+    append_heading(table, out, "status");
+    write_headings(table, out, file);
+    for (guint i = 0; i < verdicts->len; i++) {
+        sv_append_integer(g_string_assign(out, !table->as_json ? "" : i ? ",\n[" : "\n["), i + 1);
+        append_verdict(table, out, &g_array_index(verdicts, SvEnpsVerdict, i));
+        fputs(g_string_append_c(out, table->as_json ? ']' : '\n')->str, file);
+    }
 }

@@ -1,7 +1,7 @@
 // The solvers' rows as CSV, or as JSON: {"columns": [...], "rows": [[...], ...]}.
 #pragma once
 
-#include "engine/enps/problem.h"
+#include "engine/enps/tuning.h"
 
 #include <stdio.h>
 
@@ -15,3 +15,5 @@ typedef struct {
 
 void sv_enps_table_write_head(const SvEnpsTable *table, FILE *file);
 void sv_enps_table_write_rows(SvEnpsTable *table, GBytes *result, FILE *file);
+// The head and the rows of a tuning's verdicts, once they are ranked.
+void sv_enps_table_write_ranking(const SvEnpsTable *table, const GArray *verdicts, FILE *file);

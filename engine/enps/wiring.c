@@ -9,12 +9,33 @@ static void add_routine(Tables *tables, const SvEnpsNode *root) {
     g_array_append_val(tables->routines, routine);
 }
 
+// As one instruction, which a change in mid-run can overwrite.
+static void add_constant(Tables *tables, double value) {
+    add_routine(tables, &(SvEnpsNode){{value}, 1, 1, SV_ENPS_NUMBER});
+}
+
+const SvEnpsWire *sv_enps_input_of(const SvEnpsGroup *group, guint32 variable) {
+    for (guint i = 0; i < group->inputs->len; i++)
+        if (g_array_index(group->inputs, SvEnpsWire, i).variable == variable)
+            return &g_array_index(group->inputs, SvEnpsWire, i);
+    return NULL;
+}
+
+gboolean sv_enps_is_constant(const SvEnpsGroup *group, const SvEnpsWire *input) {
+    const SvEnpsNode *root = &g_array_index(group->nodes, SvEnpsNode, input->root);
+    return root[-(root->operation == SV_ENPS_NEGATE)].operation == SV_ENPS_NUMBER;
+}
+
 // A reset is an input of its initial value to each variable that has no other.
 static void add_inputs(Tables *tables, const SvEnpsGroup *group) {
     g_autofree bool *is_bound = g_new0(bool, group->model->variable_count);
     for (guint i = 0; i < group->inputs->len; i++) {
         const SvEnpsWire *wire = &g_array_index(group->inputs, SvEnpsWire, i);
-        add_routine(tables, &g_array_index(group->nodes, SvEnpsNode, wire->root));
+        const SvEnpsNode *root = &g_array_index(group->nodes, SvEnpsNode, wire->root);
+        if (root->operation == SV_ENPS_NEGATE && sv_enps_is_constant(group, wire))
+            add_constant(tables, -root[-1].number);
+        else
+            add_routine(tables, root);
         g_array_append_val(tables->variables, wire->variable);
         is_bound[wire->variable] = true;
     }
@@ -22,7 +43,7 @@ static void add_inputs(Tables *tables, const SvEnpsGroup *group) {
          variable++) {
         if (is_bound[variable])
             continue;
-        add_routine(tables, &(SvEnpsNode){{group->initial[variable]}, 1, 1, SV_ENPS_NUMBER});
+        add_constant(tables, group->initial[variable]);
         g_array_append_val(tables->variables, variable);
     }
 }
@@ -63,11 +84,16 @@ void sv_enps_wiring_clear(SvEnpsWiring *wiring) {
     g_free(wiring->instructions);
     g_free(wiring->routines);
     g_free(wiring->variables);
+    g_free(wiring->weights);
+    g_free(wiring->weight_variables);
 }
 
 guint32 sv_enps_reset_instruction(const SvEnpsGroup *group, const SvEnpsWiring *wiring,
                                   guint32 variable) {
-    for (guint32 i = group->inputs->len; i < wiring->input_count; i++)
+    const SvEnpsWire *input = sv_enps_input_of(group, variable);
+    if (input && !sv_enps_is_constant(group, input))
+        return SV_ENPS_NONE;
+    for (guint32 i = 0; i < wiring->input_count; i++)
         if (wiring->variables[wiring->motor_variable_count + i] == variable)
             return wiring->routines[SV_ENPS_MOTORS + i].begin;
     return SV_ENPS_NONE;

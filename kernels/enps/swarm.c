@@ -20,7 +20,17 @@ static void borrow_map(SvEnpsSpace *space, SvEnpsMap *map) {
     sv_enps_space_borrow(space, &map->obstacles, map->obstacle_count * sizeof *map->obstacles);
 }
 
-static void borrow_wiring(SvEnpsSpace *space, SvEnpsWiring *wiring) {
+static size_t grid_bytes(const SvEnpsWorld *world) {
+    return world->copies * cell_count(world->grid) * sizeof *world->cell_heads;
+}
+
+static void borrow_wiring(SvEnpsSpace *space, SvEnpsWiring *wiring, size_t copies) {
+    if (wiring->weight_count) {
+        sv_enps_space_borrow(space, &wiring->weights,
+                             copies * wiring->weight_count * sizeof *wiring->weights);
+        sv_enps_space_borrow(space, &wiring->weight_variables,
+                             wiring->weight_count * sizeof(uint32_t));
+    }
     sv_enps_space_borrow(space, &wiring->instructions,
                          wiring->instruction_count * sizeof *wiring->instructions);
     sv_enps_space_borrow(space, &wiring->routines,
@@ -36,16 +46,18 @@ void sv_enps_swarm_init(SvEnpsSwarm *swarm, SvEnpsVector size, const SvEnpsPose 
     size_t robots = world->count;
     // With cells twice as wide as a robot senses others, it looks into four at most.
     world->grid = sv_enps_grid_over(size, 2 * (SV_ENPS_REACH + SV_ENPS_ROBOT_RADIUS),
-                                    CELLS_PER_ROBOT * (robots + 1));
+                                    CELLS_PER_ROBOT * (robots / world->copies + 1));
+    if (world->copy_of)
+        sv_enps_space_borrow(space, &world->copy_of, robots * sizeof *world->copy_of);
     borrow_map(space, &world->map);
     for (uint32_t i = 0; i < swarm->group_count; i++)
-        borrow_wiring(space, &swarm->groups[i].wiring);
+        borrow_wiring(space, &swarm->groups[i].wiring, world->copies);
     sv_enps_space_add(space, &world->poses, robots * sizeof *poses);
     sv_enps_space_add(space, &world->wishes, robots * sizeof *poses);
     sv_enps_space_add(space, &swarm->moved, robots * sizeof *poses);
     sv_enps_space_add(space, &world->bumped, robots);
     sv_enps_space_add(space, &world->next_in_cell, robots * sizeof(uint32_t));
-    sv_enps_space_add(space, &world->cell_heads, cell_count(world->grid) * sizeof(uint32_t));
+    sv_enps_space_add(space, &world->cell_heads, grid_bytes(world));
     if (keeps_distances)
         sv_enps_space_add(space, &world->distances, robots * SV_ENPS_RAYS * sizeof(float));
     sv_enps_space_write(space, world->poses, poses, robots * sizeof *poses);
@@ -57,13 +69,12 @@ static SvEnpsGroupTick tick_of(const SvEnpsSwarm *swarm, const SvEnpsSwarmGroup 
                              group->controllers.work.state,
                              swarm->ticks,
                              sv_enps_instances_steps(&group->controllers),
-                             group->wiring.robot_count};
+                             group->controllers.count};
 }
 
 void sv_enps_swarm_sense(SvEnpsSwarm *swarm) {
     SvEnpsWorld *world = &swarm->world;
-    sv_enps_space_fill(swarm->space, world->cell_heads, 0xff,
-                       cell_count(world->grid) * sizeof *world->cell_heads);
+    sv_enps_space_fill(swarm->space, world->cell_heads, 0xff, grid_bytes(world));
     sv_enps_all_enter_grid(swarm->space, *world);
     for (uint32_t i = 0; i < swarm->group_count; i++)
         sv_enps_group_sense(swarm->space, tick_of(swarm, &swarm->groups[i]));
@@ -81,4 +92,14 @@ void sv_enps_swarm_act(SvEnpsSwarm *swarm) {
     world->poses = swarm->moved;
     swarm->moved = before;
     swarm->ticks++;
+}
+
+void sv_enps_swarm_score(SvEnpsSwarm *swarm, uint32_t group, SvEnpsScore *scores) {
+    SvEnpsGroupTick tick = tick_of(swarm, &swarm->groups[group]);
+    sv_enps_group_score(swarm->space, (SvEnpsScoring){tick, swarm->moved, scores, tick.count});
+}
+
+void sv_enps_swarm_wait(SvEnpsSwarm *swarm) {
+    uint8_t unused;
+    sv_enps_space_read(swarm->space, &unused, swarm->world.bumped, SV_MIN(swarm->world.count, 1));
 }

@@ -5,26 +5,42 @@
 #include "kernels/enps/loop.h"
 #include "kernels/enps/step.h"
 #include "kernels/enps/world.h"
+#include "kernels/runtime/random.h"
 
 typedef struct {
     SvEnpsWorld world;
     SvEnpsWiring wiring;
     SvEnpsState state;
     uint64_t ticks, steps; // done so far
-    size_t count;          // of robots in the group
+    size_t count;          // of the group's robots, in all copies
 } SvEnpsGroupTick;
+
+SV_INLINE uint32_t sv_enps_robot_of(const SvEnpsGroupTick *tick, size_t member) {
+    return tick->wiring.first_robot * tick->world.copies + (uint32_t)member;
+}
+
+SV_INLINE uint32_t sv_enps_copy_of(const SvEnpsWorld *world, size_t robot) {
+    return world->copy_of ? world->copy_of[robot] : 0;
+}
+
+SV_INLINE uint32_t *sv_enps_grid_of(const SvEnpsWorld *world, size_t robot) {
+    return world->cell_heads +
+           (size_t)sv_enps_copy_of(world, robot) * world->grid.columns * world->grid.rows;
+}
 
 typedef struct {
     const SvEnpsWorld *world;
+    const uint32_t *heads;
     uint32_t first_column, last_column, last_row;
     uint32_t column, row, robot;
 } SvEnpsNeighbours;
 
-SV_INLINE SvEnpsNeighbours sv_enps_neighbours(const SvEnpsWorld *world, SvEnpsVector at,
-                                              float reach) {
+SV_INLINE SvEnpsNeighbours sv_enps_neighbours(const SvEnpsWorld *world, size_t robot,
+                                              SvEnpsVector at, float reach) {
     SvEnpsGrid grid = world->grid;
     uint32_t column = sv_enps_grid_step(at.x - reach, grid.cells_per_metre, grid.columns);
     return (SvEnpsNeighbours){world,
+                              sv_enps_grid_of(world, robot),
                               column,
                               sv_enps_grid_step(at.x + reach, grid.cells_per_metre, grid.columns),
                               sv_enps_grid_step(at.y + reach, grid.cells_per_metre, grid.rows),
@@ -39,7 +55,7 @@ SV_INLINE bool sv_enps_next_neighbour(SvEnpsNeighbours *near) {
     if (near->robot != SV_ENPS_NOBODY)
         near->robot = world->next_in_cell[near->robot];
     while (near->robot == SV_ENPS_NOBODY && near->row <= near->last_row) {
-        near->robot = world->cell_heads[near->row * world->grid.columns + near->column];
+        near->robot = near->heads[near->row * world->grid.columns + near->column];
         bool ends_row = near->column == near->last_column;
         near->column = ends_row ? near->first_column : near->column + 1;
         near->row += ends_row;
@@ -48,7 +64,8 @@ SV_INLINE bool sv_enps_next_neighbour(SvEnpsNeighbours *near) {
 }
 
 SV_INLINE void sv_enps_enter_grid(const SvEnpsWorld *world, size_t robot) {
-    uint32_t *head = &world->cell_heads[sv_enps_grid_cell(world->grid, world->poses[robot].at)];
+    uint32_t *head =
+        &sv_enps_grid_of(world, robot)[sv_enps_grid_cell(world->grid, world->poses[robot].at)];
     world->next_in_cell[robot] = sv_atomic_swap32(head, (uint32_t)robot);
 }
 SV_ENPS_LOOP(sv_enps_all_enter_grid, SvEnpsWorld, sv_enps_enter_grid)
@@ -61,7 +78,7 @@ SV_INLINE void sv_enps_cast_rays(const SvEnpsWorld *world, uint32_t robot, float
     const uint32_t *starts = &world->map.starts[sv_enps_grid_cell(world->map.grid, pose.at)];
     for (uint32_t i = starts[0]; i < starts[1]; i++)
         sv_enps_see_obstacle(distances, pose, world->map.obstacles[world->map.listed[i]]);
-    SvEnpsNeighbours near = sv_enps_neighbours(world, pose.at, reach);
+    SvEnpsNeighbours near = sv_enps_neighbours(world, robot, pose.at, reach);
     while (sv_enps_next_neighbour(&near)) {
         SvEnpsVector other = sv_enps_seen_from(pose, world->poses[near.robot].at);
         if (near.robot != robot && sv_enps_dot(other, other) < reach * reach)
@@ -71,15 +88,36 @@ SV_INLINE void sv_enps_cast_rays(const SvEnpsWorld *world, uint32_t robot, float
         distances[i] = distances[i] > 0 ? distances[i] : 0;
 }
 
+// A sum of four uniform draws is nearly normal, and has the same bits on every backend.
+SV_INLINE void sv_enps_add_noise(const SvEnpsGroupTick *tick, uint32_t copy, uint32_t number,
+                                 float *distances) {
+    const SvEnpsWorld *world = &tick->world;
+    const float mean = 2 * 0xffff, deviation = 37837;
+    uint64_t seed = world->seed + (world->first_copy + copy) % world->seeds;
+    uint64_t key =
+        sv_random_at(sv_random_at(~seed, tick->wiring.first_robot + number), tick->ticks);
+    SV_UNROLLED_FOR (i, SV_ENPS_RAYS) {
+        uint64_t bits = sv_random_at(key, i);
+        uint32_t sum = (uint32_t)((bits & 0xffff) + (bits >> 16 & 0xffff) + (bits >> 32 & 0xffff) +
+                                  (bits >> 48));
+        float distance = distances[i] + ((float)sum - mean) * (world->noise / deviation);
+        distances[i] = SV_MAX(0.0f, SV_MIN(distance, SV_ENPS_SENSOR_RANGE));
+    }
+}
+
 // In the robot's frame; nought when it has neither leader nor target.
 SV_INLINE SvEnpsVector sv_enps_goal_of(const SvEnpsGroupTick *tick, uint32_t member) {
     const SvEnpsWiring *wiring = &tick->wiring;
-    const SvEnpsPose *poses = tick->world.poses, *own = &poses[wiring->first_robot + member];
-    if (wiring->is_chain && member > 0)
+    const SvEnpsWorld *world = &tick->world;
+    uint32_t robot = sv_enps_robot_of(tick, member), copy = sv_enps_copy_of(world, robot);
+    uint32_t number = member - copy * wiring->robot_count;
+    const SvEnpsPose *own = &world->poses[robot];
+    if (wiring->is_chain && number > 0)
         return sv_enps_seen_from(*own, own[-1].at);
-    if (wiring->leader_count)
-        return sv_enps_seen_from(*own,
-                                 poses[wiring->first_leader + member % wiring->leader_count].at);
+    if (wiring->leader_count) {
+        uint32_t first = wiring->first_leader * world->copies + copy * wiring->leader_count;
+        return sv_enps_seen_from(*own, world->poses[first + number % wiring->leader_count].at);
+    }
     return wiring->has_target ? sv_enps_seen_from(*own, wiring->target) : (SvEnpsVector){0, 0};
 }
 
@@ -100,10 +138,13 @@ SV_INLINE double sv_enps_evaluate_wire(const SvEnpsGroupTick *tick, size_t membe
 SV_INLINE void sv_enps_sense(const SvEnpsGroupTick *tick, size_t member) {
     const SvEnpsWorld *world = &tick->world;
     const SvEnpsWiring *wiring = &tick->wiring;
-    uint32_t robot = wiring->first_robot + (uint32_t)member;
+    uint32_t robot = sv_enps_robot_of(tick, member), copy = sv_enps_copy_of(world, robot);
+    uint32_t number = (uint32_t)member - copy * wiring->robot_count;
     float distances[SV_ENPS_RAYS];
     double senses[SV_ENPS_SENSES];
     sv_enps_cast_rays(world, robot, distances);
+    if (world->noise > 0)
+        sv_enps_add_noise(tick, copy, number, distances);
     SV_UNROLLED_FOR (i, SV_ENPS_RAYS) {
         senses[SV_ENPS_SENSE_READING + i] = sv_enps_reading_at(distances[i]);
         senses[SV_ENPS_SENSE_DISTANCE + i] = distances[i];
@@ -121,7 +162,7 @@ SV_INLINE void sv_enps_sense(const SvEnpsGroupTick *tick, size_t member) {
     }
     senses[SV_ENPS_SENSE_BUMPED] = world->bumped[robot];
     senses[SV_ENPS_SENSE_TIME] = (double)tick->ticks * world->tick_seconds;
-    senses[SV_ENPS_SENSE_NUMBER] = (double)member;
+    senses[SV_ENPS_SENSE_NUMBER] = number;
     if (tick->state.halts[member] != SV_ENPS_RUNNING)
         return;
     for (uint32_t i = 0; i < wiring->input_count; i++) {
@@ -131,6 +172,10 @@ SV_INLINE void sv_enps_sense(const SvEnpsGroupTick *tick, size_t member) {
         sv_enps_state_set(&tick->state, member, wiring->variables[wiring->motor_variable_count + i],
                           value);
     }
+    for (uint32_t i = 0; i < wiring->weight_count; i++)
+        if (tick->ticks == 0 || wiring->restored >> i & 1)
+            sv_enps_state_set(&tick->state, member, wiring->weight_variables[i],
+                              wiring->weights[copy * wiring->weight_count + i]);
 }
 SV_ENPS_LOOP(sv_enps_group_sense, SvEnpsGroupTick, sv_enps_sense)
 
@@ -168,7 +213,7 @@ SV_INLINE SvEnpsVector sv_enps_sidestep(const SvEnpsWorld *world, uint32_t robot
     SvEnpsVector from = world->poses[robot].at;
     uint32_t blocker = SV_ENPS_NOBODY;
     float nearest = INFINITY;
-    SvEnpsNeighbours near = sv_enps_neighbours(world, to, 2 * SV_ENPS_ROBOT_RADIUS);
+    SvEnpsNeighbours near = sv_enps_neighbours(world, robot, to, 2 * SV_ENPS_ROBOT_RADIUS);
     while (sv_enps_next_neighbour(&near)) {
         SvEnpsVector other = world->poses[near.robot].at;
         float apart = sv_enps_apart_squared(to, other);
@@ -187,7 +232,7 @@ SV_INLINE SvEnpsVector sv_enps_sidestep(const SvEnpsWorld *world, uint32_t robot
 
 SV_INLINE void sv_enps_wish(const SvEnpsGroupTick *tick, size_t member) {
     const SvEnpsWorld *world = &tick->world;
-    uint32_t robot = tick->wiring.first_robot + (uint32_t)member;
+    uint32_t robot = sv_enps_robot_of(tick, member);
     double cells[SV_ENPS_MOST_MOTOR_VARIABLES];
     cells[0] = 0;
     for (uint32_t i = 0; i < tick->wiring.motor_variable_count; i++)
@@ -222,7 +267,7 @@ SV_INLINE void sv_enps_move(const SvEnpsMoves *moves, size_t robot) {
     SvEnpsPose wish = world->wishes[robot];
     float longest_move = 2 * SV_ENPS_WHEEL_RADIUS * SV_ENPS_FASTEST_WHEEL * world->tick_seconds;
     SvEnpsNeighbours near =
-        sv_enps_neighbours(world, wish.at, 2 * SV_ENPS_ROBOT_RADIUS + longest_move);
+        sv_enps_neighbours(world, robot, wish.at, 2 * SV_ENPS_ROBOT_RADIUS + longest_move);
     bool is_blocked = false;
     while (!is_blocked && sv_enps_next_neighbour(&near))
         is_blocked =
@@ -233,3 +278,28 @@ SV_INLINE void sv_enps_move(const SvEnpsMoves *moves, size_t robot) {
     moves->moved[robot] = (SvEnpsPose){is_blocked ? from : wish.at, wish.facing};
 }
 SV_ENPS_LOOP(sv_enps_all_move, SvEnpsMoves, sv_enps_move)
+
+typedef struct {
+    SvEnpsGroupTick tick;
+    const SvEnpsPose *before;
+    SvEnpsScore *scores;
+    size_t count;
+} SvEnpsScoring;
+
+// After a move. A run of hindered ticks is one collision.
+SV_INLINE void sv_enps_score(const SvEnpsScoring *scoring, size_t member) {
+    const SvEnpsWorld *world = &scoring->tick.world;
+    uint32_t robot = sv_enps_robot_of(&scoring->tick, member);
+    SvEnpsScore score = scoring->scores[member];
+    SvEnpsVector goal = sv_enps_goal_of(&scoring->tick, (uint32_t)member);
+    bool is_bumped = world->bumped[robot];
+    score.distance +=
+        sqrtf(sv_enps_apart_squared(scoring->before[robot].at, world->poses[robot].at));
+    score.collisions += is_bumped && !score.was_bumped;
+    score.bumped_ticks += is_bumped;
+    score.was_bumped = is_bumped;
+    if (!score.arrival && sv_enps_dot(goal, goal) <= SV_ENPS_ARRIVAL_RANGE * SV_ENPS_ARRIVAL_RANGE)
+        score.arrival = (uint32_t)scoring->tick.ticks;
+    scoring->scores[member] = score;
+}
+SV_ENPS_LOOP(sv_enps_group_score, SvEnpsScoring, sv_enps_score)

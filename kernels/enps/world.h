@@ -19,7 +19,7 @@ typedef enum {
     SV_ENPS_SENSES
 } SvEnpsSense;
 
-enum { SV_ENPS_MOTORS = 2, SV_ENPS_MOST_MOTOR_VARIABLES = 16 };
+enum { SV_ENPS_MOTORS = 2, SV_ENPS_MOST_MOTOR_VARIABLES = 16, SV_ENPS_MOST_WEIGHTS = 32 };
 #define SV_ENPS_NOBODY 0xffffffffu
 
 // Square cells over the arena, row by row.
@@ -53,6 +53,12 @@ typedef struct {
     // Robots hang in a list from the cell of their centre. No result depends on a list's order.
     SvEnpsGrid grid;
     uint32_t *cell_heads, *next_in_cell;
+    // Copies of the arena have a grid each, so their robots never meet. Copy a takes its random
+    // numbers from the seed plus (first_copy + a) % seeds.
+    uint32_t *copy_of; // for each robot, or NULL when there is one copy
+    uint32_t copies, seeds;
+    uint64_t first_copy, seed;
+    float noise; // the standard deviation of a sensed distance
     float tick_seconds;
     size_t count; // of robots
 } SvEnpsWorld;
@@ -64,9 +70,26 @@ typedef struct {
     uint32_t *variables;     // those that the motors' formulas read, then those that inputs set
     uint32_t instruction_count, motor_variable_count, input_count;
     uint32_t senses_read; // a bit for each SvEnpsSense
+    // These are as in one copy. In the world, a group's robots lie together, copy after copy.
     uint32_t first_robot, robot_count;
     uint32_t first_leader, leader_count; // robots to follow, in turn
     bool is_chain;                       // each but the first follows the one before
     bool has_target;
     SvEnpsVector target;
+    // Values that each copy gives to some variables: at the start or, where `restored` has the
+    // weight's bit, at every tick.
+    double *weights;
+    uint32_t *weight_variables;
+    uint32_t weight_count, restored;
 } SvEnpsWiring;
+
+// A robot this near to its goal has arrived.
+#define SV_ENPS_ARRIVAL_RANGE 0.1f
+
+// What a robot has done so far.
+typedef struct {
+    double distance;
+    uint32_t collisions, bumped_ticks;
+    uint32_t arrival; // a tick, or 0
+    bool was_bumped;
+} SvEnpsScore;

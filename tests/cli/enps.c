@@ -123,6 +123,69 @@ static void test_examples(void) {
     assert_example_ends_within("crowd.arena", "1", "cruise", 4.4, 4.6);
 }
 
+static void test_ranking(void) {
+    const char *scene = sv_test_write(
+        "ahead.arena",
+        "arena = { group a = { model = s; robot = (0.5, 0.2); };"
+        "group b = { model = s; robot = (0.5, 0.5); input u = ps0; left = v; right = v; }; }"
+        "s = { H = {m}; structure = [m]m; m = { var = {u, v}; }; }",
+        -1);
+    assert_answers(sv_test_cli(NULL, "enps", scene, "--steps", "10", "--group", "b", "--sweep",
+                               "v=0.01:0.06:6", "--repeats", "2", "--turn", "90", "-o",
+                               sv_test_path("ranks.csv"), NULL),
+                   "");
+    g_autofree char *ranks = sv_test_read(sv_test_path("ranks.csv"));
+    sv_assert_contains(
+        ranks, "rank,initial v,collisions,seconds bumping,distance,status\n1,0.06,0,0,0.00039");
+    sv_assert_contains(ranks, "\n3,0.04,");
+    assert_answers(sv_test_cli(NULL, "enps", scene, "--steps", "10", "--group", "b", "--set", "v=1",
+                               "--last", NULL),
+                   "tick,robot,group,x,y,heading\n10,0,a,0.5,0.2,0\n10,1,b,0.50656,0.5,0\n");
+    assert_complains(
+        sv_test_cli(NULL, "enps", scene, "--steps", "1", "--group", "b", "--sweep", "u=1,2", NULL),
+        2, "a sensor sets \"u\"");
+    assert_complains(
+        sv_test_cli(NULL, "enps", scene, "--steps", "1", "--repeats", "2", "--rank", "time", NULL),
+        1, "needs a group with a target");
+}
+
+static void assert_says(GDataInputStream *answers, const char *expected) {
+    g_autofree char *line = g_data_input_stream_read_line(answers, NULL, NULL, NULL);
+    g_assert_cmpstr(line, ==, expected);
+}
+
+// Each row is only sent once the last has been answered, as a simulator would.
+static void test_driven_through_a_pipe(void) {
+    const char *model = sv_test_write("doubler.pep", DOUBLER, -1);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
+                         g_test_get_filename(G_TEST_BUILT, "..", "app", "solvarium-cli", NULL),
+                         "enps", model, "--inputs", "-", "--record", "x", NULL);
+    GOutputStream *rows = g_subprocess_get_stdin_pipe(process);
+    g_autoptr(GDataInputStream) answers =
+        g_data_input_stream_new(g_subprocess_get_stdout_pipe(process));
+    g_output_stream_printf(rows, NULL, NULL, NULL, "x\n");
+    assert_says(answers, "step,x");
+    assert_says(answers, "0,1");
+    for (int step = 1; step <= 3; step++) {
+        g_autofree char *expected = g_strdup_printf("%d,%d", step, 20 * step);
+        g_output_stream_printf(rows, NULL, NULL, NULL, "%d\r\n", 10 * step);
+        assert_says(answers, expected);
+    }
+    g_output_stream_close(rows, NULL, NULL);
+    assert_says(answers, NULL);
+    g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
+
+    assert_answers(sv_test_cli("step;x\n0;5\n3;0,5", "enps", model, "--inputs", "-", "--record",
+                               "x", "--every", "2", NULL),
+                   "step,x\n0,5\n2,20\n3,1\n");
+    assert_answers(sv_test_cli("x\n3\n", "enps", model, "--inputs", "-", "--record", "x", "--steps",
+                               "3", "--last", NULL),
+                   "step,x\n3,24\n");
+    assert_complains(sv_test_cli("x\n3\nmany\n", "enps", model, "--inputs", "-", NULL), 1,
+                     "<stdin>:3:1: expected a number");
+}
+
 int main(int count, char **arguments) {
     sv_test_init(&count, &arguments);
     g_test_add_func("/cli/enps/trajectories", test_trajectories);
@@ -132,5 +195,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/cli/enps/complaints", test_complaints);
     g_test_add_func("/cli/enps/scene-with-a-model-file", test_scene_with_a_model_file);
     g_test_add_func("/cli/enps/examples", test_examples);
+    g_test_add_func("/cli/enps/ranking", test_ranking);
+    g_test_add_func("/cli/enps/driven-through-a-pipe", test_driven_through_a_pipe);
     return g_test_run();
 }

@@ -325,6 +325,34 @@ static void test_arena_tools(void) {
     g_assert_cmpfloat(hypot(at.x - 1.4, at.y - 0.15), <, 0.25);
 }
 
+static void test_tuning(void) {
+    gtk_widget_activate_action(GTK_WIDGET(sv_ui_window()), "win.example", "(su)", "enps", 6);
+    sv_ui_find(FLOOR);
+    enter("Weights to Try", "far=1,2");
+    sv_assert_contains(gtk_label_get_text(GTK_LABEL(bench()->ranking.mistake)), "a sensor sets");
+    enter("Weights to Try", "gain=0,5; wary=0.02:0.04:3");
+    SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
+    sv_assert_contains(sv_ui_text("Sentence"), "Ranked 6 sets");
+    sv_page_set_pace(sv_ui_page(), g_getenv("SOLVARIUM_SCREENSHOTS") ? 300 : 0);
+    sv_ui_click_at("Ranked Weights", 30, 36, 1, 1);
+    SV_UI_WAIT(sv_enps_shown_arena(bench()) && sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
+    sv_assert_contains(sv_ui_text("Sentence"), "Replaying rank 1");
+    sv_ui_screenshot("enps-tuning", TRUE);
+    SvEnpsVector replayed = sv_enps_shown_arena(bench())->poses[0].at;
+    sv_ui_export("Ranking as CSV", NULL, sv_test_path("ranks.csv"));
+    g_autofree char *ranks = sv_test_read(sv_test_path("ranks.csv"));
+    sv_assert_contains(ranks, "seconds to goal,status\n1,5,");
+
+    sv_ui_click("Adopt");
+    sv_assert_contains(bench()->document->text, "var0 = (0, 0, 5, 0.08);");
+    run_to_end(700);
+    g_assert_cmpmem(&sv_enps_shown_arena(bench())->poses[0].at, sizeof replayed, &replayed,
+                    sizeof replayed);
+    sv_ui_click("Undo");
+    sv_assert_contains(bench()->document->text, "var0 = (0, 0, 3, 0.08);");
+    sv_assert_contains(bench()->document->text, "var0 = (0, 0.03);");
+}
+
 static void test_examples(void) {
     const SvWorkbench *workbench = sv_workbench_find("enps");
 
@@ -349,6 +377,7 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/enps/swarms", test_swarms);
     sv_ui_add_test("/ui/enps/inputs-menu-and-exports", test_inputs_menu_and_exports);
     sv_ui_add_test("/ui/enps/arena-tools", test_arena_tools);
+    sv_ui_add_test("/ui/enps/tuning", test_tuning);
     sv_ui_add_test("/ui/enps/examples", test_examples);
     return g_test_run();
 }

@@ -1,7 +1,7 @@
 // The Membranes workbench's state in one page, and how its parts call one another.
 #pragma once
 
-#include "engine/enps/problem.h"
+#include "engine/enps/tuning.h"
 #include "ui/enps/pictures.h"
 #include "ui/table.h"
 #include "ui/workbench.h"
@@ -12,6 +12,7 @@ typedef enum {
     SV_ENPS_NOTE_ACROSS,
     SV_ENPS_NOTE_UP,
     SV_ENPS_NOTE_SHOW,
+    SV_ENPS_NOTE_TUNE,
     SV_ENPS_NOTES
 } SvEnpsNote;
 
@@ -35,8 +36,11 @@ typedef struct {
     gboolean is_sweep;
 } SvEnpsHistory;
 
+typedef enum { SV_ENPS_TASK_RUN, SV_ENPS_TASK_RANK, SV_ENPS_TASK_REPLAY } SvEnpsTask;
+
 typedef struct {
     SvPage *page;
+    SvEnpsTask next_task, task;
     SvEnpsDocument *document;
     guint group; // of a scene: whose controller and wiring are shown
     GBytes *snapshot;
@@ -73,6 +77,15 @@ typedef struct {
         GtkWidget *entries[SV_ENPS_NOTES], *mistake, *model_only[3], *inputs_button;
         GBytes *inputs;
     } settings;
+
+    // The last ranking outlives edits and other runs, so that its rows can be tried in turn.
+    struct {
+        SvEnpsProblem *problem; // NULL before the first
+        GArray *verdicts;
+        gint64 chosen; // a row, or -1
+        SvTable *table;
+        GtkWidget *section, *drawer, *adopt, *mistake;
+    } ranking;
 
     SvEnpsHistory *history;
     SvTable *table;
@@ -123,6 +136,7 @@ static inline const SvEnpsRow *sv_enps_history_row(const SvEnpsHistory *history,
 void sv_enps_add_settings(SvEnpsBench *self);
 GtkWidget *sv_enps_note_entry(SvEnpsBench *self, SvEnpsNote note, const char *placeholder);
 const char *sv_enps_note(const SvEnpsBench *self, SvEnpsNote note);
+void sv_enps_keep_notes(SvEnpsBench *self);
 void sv_enps_update_settings(SvEnpsBench *self, const SvEnpsDocument *old);
 void sv_enps_toggle_plotted(SvEnpsBench *self, guint32 variable);
 
@@ -142,6 +156,21 @@ void sv_enps_add_scatter(SvEnpsBench *self, SvEnpsVector from, SvEnpsVector to);
 void sv_enps_set_target(SvEnpsBench *self, guint group, SvEnpsVector at);
 void sv_enps_move_thing(SvEnpsBench *self, SvEnpsThing thing, SvEnpsVector by);
 void sv_enps_remove_thing(SvEnpsBench *self, SvEnpsThing thing);
+
+// ranking.c
+void sv_enps_add_ranking(SvEnpsBench *self);
+void sv_enps_clear_ranking(SvEnpsBench *self);
+// Sorts it as the options say, and shows it if the document is a scene.
+void sv_enps_update_ranking(SvEnpsBench *self);
+void sv_enps_rank_weights(SvEnpsBench *self);
+SvJob *sv_enps_start_ranking(SvEnpsBench *self, const SvJobOptions *common,
+                             const SvEnpsOptions *options, GError **error);
+void sv_enps_take_verdicts(SvEnpsBench *self, GBytes *result);
+void sv_enps_finish_ranking(SvEnpsBench *self);
+// Gives the chosen row's weights to a run that is about to start.
+gboolean sv_enps_replay_weights(const SvEnpsBench *self, SvEnpsProblem *problem, GError **error);
+gboolean sv_enps_has_ranking(gpointer data);
+gboolean sv_enps_write_ranking(gpointer data, FILE *file, GError **error);
 
 // wiring_panel.c and sweep_view.c
 void sv_enps_add_wiring_panel(SvEnpsBench *self);

@@ -28,7 +28,7 @@ static SvEnpsDocument *read_text(const char *text, gsize length, GError **error)
     if (!sv_enps_is_scene(text, length))
         document->model = sv_enps_read_pep(text, length, error);
     else if ((document->scene = sv_enps_read_scene(text, length, NULL, error)))
-        document->layout = sv_enps_lay_out(document->scene, DEFAULT_SEED, error);
+        document->layout = sv_enps_lay_out(document->scene, DEFAULT_SEED, (SvEnpsJitter){0}, error);
     if (!document->model && !document->layout)
         g_clear_pointer(&document, sv_enps_document_unref);
     return document;

@@ -73,6 +73,10 @@ void sv_enps_begin_history(SvEnpsBench *self, SvEnpsProblem *problem, gboolean i
 
 void sv_enps_take_result(gpointer data, GBytes *result) {
     SvEnpsBench *self = data;
+    if (self->task == SV_ENPS_TASK_RANK) {
+        sv_enps_take_verdicts(self, result);
+        return;
+    }
     gsize first = sv_enps_history_length(self->history);
     g_byte_array_append(self->history->rows, g_bytes_get_data(result, NULL),
                         g_bytes_get_size(result));
@@ -198,6 +202,7 @@ static gboolean write_for_pep(gpointer data, FILE *file, GError **error) {
 
 const SvExport sv_enps_exports[] = {
     {"Trajectory as CSV", ".csv", has_rows, write_rows, prepare_rows, free_export},
+    {"Ranking as CSV", "-ranking.csv", sv_enps_has_ranking, sv_enps_write_ranking},
     {"Model as XML", ".xml", has_model, write_xml},
     {"Model for PeP", "-plain.pep", has_model, write_for_pep},
     {NULL},

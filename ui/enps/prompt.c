@@ -28,22 +28,35 @@ static gboolean read_declaration(const char *text, char **name, double *value, G
 }
 
 static gboolean is_running(const SvEnpsBench *self) {
-    return sv_page_job(self->page) && !self->history->is_sweep;
+    return sv_page_job(self->page) && self->history && !self->history->is_sweep;
+}
+
+static double initial_value(const SvEnpsBench *self, guint32 variable) {
+    const SvEnpsModel *model = sv_enps_shown_model(self);
+    return self->document->scene
+               ? sv_enps_scene_group(self->document->scene, self->group)->initial[variable]
+               : model->declarations[model->variables[variable].declaration].initial;
+}
+
+static void keep_value(const SvEnpsBench *self, SvEnpsEdit *edit, guint32 variable, double value) {
+    const SvEnpsModel *model = sv_enps_shown_model(self);
+    if (self->document->scene)
+        sv_enps_set_weight(edit, self->document->scene, self->group, variable, value);
+    else
+        sv_enps_set_initial(edit, model, model->variables[variable].declaration, value);
 }
 
 // A value that still is as it began is a weight, and the document keeps its change too.
 static gboolean change_in_run(SvEnpsBench *self, SvEnpsEdit *edit, guint32 variable, double value,
                               GError **error) {
-    const SvEnpsModel *model = sv_enps_shown_model(self);
-    guint32 declaration = model->variables[variable].declaration;
     SvEnpsMembranePicture picture = sv_enps_membrane_picture(self);
-    double initial = model->declarations[declaration].initial;
+    double initial = initial_value(self, variable);
     g_async_queue_push(self->changes, g_memdup2(&(SvEnpsChange){self->group, variable, value},
                                                 sizeof(SvEnpsChange)));
     sv_page_toast(self->page, "The value changes at the next step");
     if (sv_enps_shown_value(&picture, variable) == initial &&
         (!picture.step || picture.step->cells[variable] == initial))
-        sv_enps_set_initial(edit, model, declaration, value);
+        keep_value(self, edit, variable, value);
     return sv_enps_commit(self, edit, "Change Value", SV_EDIT_KEEPS_RESULTS, error);
 }
 

@@ -86,11 +86,16 @@ static SvEnpsProblem *make_problem(SvEnpsBench *self, gboolean sweeps, GError **
 SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer given,
                      GError **error) {
     SvEnpsBench *self = data;
+    self->task = self->next_task;
+    if (self->task == SV_ENPS_TASK_RANK)
+        return sv_enps_start_ranking(self, common, given, error);
     gboolean sweeps = self->document->model && gtk_widget_get_child_visible(self->sweep.view);
-    SvEnpsProblem *problem = make_problem(self, sweeps, error);
-    if (!problem)
+    g_autoptr(SvEnpsProblem) problem = make_problem(self, sweeps, error);
+    if (!problem ||
+        (self->task == SV_ENPS_TASK_REPLAY && !sv_enps_replay_weights(self, problem, error)))
         return NULL;
     SvEnpsOptions options = *(const SvEnpsOptions *)given;
+    options.repeats = 1;
     gsize step_bytes =
         sv_enps_row_bytes(problem) * (problem->scene ? MAX(problem->scene->robot_count, 1) : 1);
     options.every = MAX(options.every,
@@ -100,10 +105,9 @@ SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer gi
     g_clear_pointer(&self->changes, g_async_queue_unref);
     self->changes = g_async_queue_ref(problem->changes);
     sv_enps_begin_history(self, make_problem(self, sweeps, error), sweeps);
-    return sv_job_new(problem->scene ? &sv_enps_arena_solver
-                      : sweeps       ? &sv_enps_sweep_solver
-                                     : &sv_enps_run_solver,
-                      problem, (GDestroyNotify)sv_enps_problem_free, common, &options);
+    const SvSolver *solver = sv_enps_solver_for(problem, sweeps);
+    return sv_job_new(solver, g_steal_pointer(&problem), (GDestroyNotify)sv_enps_problem_free,
+                      common, &options);
 }
 
 static void lengthen_trails(SvEnpsBench *self, GBytes *snapshot) {
@@ -178,11 +182,15 @@ static void show_arena(SvEnpsBench *self, SvJob *job) {
     set_count(self, 1, "robots", scene->robot_count);
     set_count(self, 2, "bumping", view ? view->bumping : 0);
     show_rate(self, job, programs * (double)ticks);
+    g_autofree char *lead =
+        self->task == SV_ENPS_TASK_REPLAY
+            ? g_strdup_printf("Replaying rank %" G_GINT64_FORMAT ", tick", self->ranking.chosen + 1)
+            : g_strdup("Tick");
     if (view)
-        sv_page_say(self->page,
-                    "Tick %" G_GUINT64_FORMAT
-                    ", after %.1f s: %u of %u robots bumping into something",
-                    ticks, (double)ticks * scene->tick_seconds, view->bumping, scene->robot_count);
+        sv_page_say(
+            self->page,
+            "%s %" G_GUINT64_FORMAT ", after %.1f s: %u of %u robots bumping into something", lead,
+            ticks, (double)ticks * scene->tick_seconds, view->bumping, scene->robot_count);
     sv_plot_set_cursor(self->plot, view ? (double)ticks : NAN);
 }
 
@@ -240,6 +248,8 @@ void sv_enps_finish(gpointer data, SvJob *job) {
         return;
     show_figures(self, job);
     sv_enps_update_table(self);
+    if (self->task == SV_ENPS_TASK_RANK)
+        sv_enps_finish_ranking(self);
     g_autoptr(GString) detail = g_string_new(NULL);
     g_string_printf(detail, "%s %" G_GUINT64_FORMAT " %s.",
                     summary->met_condition && !is_sweep(self) ? "The stop condition was met after"

@@ -4,13 +4,13 @@
 #include "ui/enps/bench.h"
 #include "ui/widgets.h"
 
-static const char *const keys[SV_ENPS_NOTES] = {"plot", "until", "across", "up", "show"};
+static const char *const keys[SV_ENPS_NOTES] = {"plot", "until", "across", "up", "show", "tune"};
 
 const char *sv_enps_note(const SvEnpsBench *self, SvEnpsNote note) {
     return gtk_editable_get_text(GTK_EDITABLE(self->settings.entries[note]));
 }
 
-static void keep_notes(SvEnpsBench *self) {
+void sv_enps_keep_notes(SvEnpsBench *self) {
     g_auto(SvEnpsEdit) edit = sv_enps_edit(self->document->text);
     for (SvEnpsNote note = 0; note < SV_ENPS_NOTES; note++)
         sv_enps_note_set(&edit, keys[note], sv_enps_note(self, note));
@@ -18,6 +18,10 @@ static void keep_notes(SvEnpsBench *self) {
 }
 
 static void on_entered(GtkWidget *entry, SvEnpsBench *self) {
+    if (entry == self->settings.entries[SV_ENPS_NOTE_TUNE]) {
+        sv_enps_rank_weights(self);
+        return;
+    }
     SvEnpsModel *model = sv_enps_shown_model(self);
     gboolean is_plot = entry == self->settings.entries[SV_ENPS_NOTE_PLOT];
     const char *text = gtk_editable_get_text(GTK_EDITABLE(entry));
@@ -29,7 +33,7 @@ static void on_entered(GtkWidget *entry, SvEnpsBench *self) {
     sv_show_mistake(entry, self->settings.mistake, error ? error->message : NULL);
     if (error)
         return;
-    keep_notes(self);
+    sv_enps_keep_notes(self);
     if (is_plot)
         sv_enps_replot(self);
     else if (gtk_widget_is_ancestor(entry, self->sweep.view))

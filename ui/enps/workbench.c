@@ -65,6 +65,7 @@ static void arrange_for_first_document(SvEnpsBench *self) {
 }
 
 static void document_changed(gpointer data) {
+    static const char *const arena_options[] = {"repeats", "rank", "noise", "shift", "turn"};
     SvEnpsBench *self = data;
     SvEnpsDocument *old = self->document;
     self->document = sv_enps_document_ref(sv_page_document(self->page));
@@ -75,6 +76,8 @@ static void document_changed(gpointer data) {
         sv_page_set_view_visible(self->page, "Arena", scene != NULL);
         sv_page_set_view_visible(self->page, "Sweep", !scene);
         sv_page_show_option(self->page, "phases", !scene);
+        for (gsize i = 0; i < G_N_ELEMENTS(arena_options); i++)
+            sv_page_show_option(self->page, arena_options[i], scene != NULL);
     }
     sv_enps_update_settings(self, old);
     if (!old)
@@ -82,6 +85,7 @@ static void document_changed(gpointer data) {
     sv_enps_update_membrane_view(self);
     sv_enps_update_arena_view(self);
     sv_enps_update_wiring_panel(self);
+    sv_enps_update_ranking(self);
     if (!self->snapshot) {
         sv_enps_begin_history(self, NULL, FALSE);
         sv_enps_show(self, NULL);
@@ -93,11 +97,13 @@ static void option_changed(gpointer data, const SvOption *option) {
     SvEnpsBench *self = data;
     if (g_str_equal(option->name, "robot"))
         sv_enps_replot(self);
+    if (g_str_equal(option->name, "rank"))
+        sv_enps_update_ranking(self);
     sv_canvas_invalidate(self->membranes.canvas);
 }
 
 static gpointer open_page(SvPage *page) {
-    static const char *const hidden[] = {"last", "repeats", "robot"};
+    static const char *const hidden[] = {"last", "robot"};
     SvEnpsBench *self = g_new0(SvEnpsBench, 1);
     self->page = page;
     sv_enps_add_arena_view(self);
@@ -107,6 +113,7 @@ static gpointer open_page(SvPage *page) {
     sv_page_add_drawer(page, "Robot", GTK_WIDGET(self->arena.inset));
     sv_enps_add_wiring_panel(self);
     sv_enps_add_settings(self);
+    sv_enps_add_ranking(self);
     for (gsize i = 0; i < G_N_ELEMENTS(hidden); i++)
         sv_page_show_option(page, hidden[i], FALSE);
     return self;
@@ -121,6 +128,7 @@ static void close_page(gpointer data) {
     g_clear_pointer(&self->settings.inputs, g_bytes_unref);
     g_ptr_array_unref(self->arena.trails);
     g_array_unref(self->plotted);
+    sv_enps_clear_ranking(self);
     g_free(self->wiring.shape);
     sv_enps_document_unref(self->document);
     g_free(self);
@@ -144,6 +152,7 @@ static const SvExample examples[] = {
     {"Three Tanks: A First System", "tanks.pep", 5, "steps=25"},
     {"Following a Leader", "follow.arena", 100, "steps=2000"},
     {"Seeking a Target", "seek.arena", 50, "steps=700"},
+    {"Tuning the Seekers", "seek.arena", 100, "steps=700 repeats=8 noise=2 shift=0.05 turn=90"},
     {"A Crowd of 100,000", "crowd.arena", 50, "steps=1000"},
     {"The Avoider's 41 Programs", "avoid41.pep", 1, "steps=4"},
     {"Sweep: The Mandelbrot Set", "mandelbrot.pep", 0, "steps=60"},
@@ -167,7 +176,8 @@ const SvWorkbench sv_enps_workbench = {
         "Drag a membrane into another to nest it. Editing a value during a run changes it in that "
         "run.\n\n"
         "In an <b>arena</b>, each robot has its own instance of a model. At each tick its sensors "
-        "set some variables, the model steps, and other variables turn its wheels.",
+        "set some variables, the model steps, and other variables turn its wheels. Under "
+        "<b>Tuning</b>, name the weights to try, and each set runs in arenas of its own.",
     .examples = examples,
     .draw_card = draw_card,
     .recognises = sv_enps_recognises,

@@ -209,7 +209,7 @@ static void test_bad_scenes(void) {
         g_autoptr(GError) error = NULL;
         g_autoptr(SvEnpsScene) scene =
             sv_enps_read_scene(cases[i][0], strlen(cases[i][0]), ".", &error);
-        g_assert_null(scene ? sv_enps_lay_out(scene, 1, &error) : NULL);
+        g_assert_null(scene ? sv_enps_lay_out(scene, 1, (SvEnpsJitter){0}, &error) : NULL);
         assert_error_has(error, cases[i][1]);
     }
 }

@@ -151,5 +151,6 @@ int main(int count, char **arguments) {
     add_format_tests();
     add_editing_tests();
     add_arena_tests();
+    add_tuning_tests();
     return g_test_run();
 }

@@ -36,3 +36,4 @@ void add_arena_tests(void);
 void add_editing_tests(void);
 void add_format_tests(void);
 void add_step_tests(void);
+void add_tuning_tests(void);
