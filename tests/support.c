@@ -4,12 +4,35 @@
 
 #include <gio/gio.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+static void count_leaks(gboolean counts) {
+#ifdef __SANITIZE_ADDRESS__
+    (counts ? __lsan_enable : __lsan_disable)();
+#endif
+}
+
 void sv_test_init(int *count, char ***arguments) {
+    count_leaks(FALSE);
     g_test_init(count, arguments, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 }
 
+static void run_plainly(gconstpointer test) {
+    count_leaks(TRUE);
+    ((void (*)(void))test)();
+    count_leaks(FALSE);
+}
+
+void sv_test_add(const char *path, void (*test)(void)) {
+    g_test_add_data_func(path, (gconstpointer)test, run_plainly);
+}
+
 static void run_on_cpu(gconstpointer test) {
+    count_leaks(TRUE);
     ((void (*)(SvBackend))test)(SV_BACKEND_CPU);
+    count_leaks(FALSE);
 }
 
 gboolean sv_test_has_gpu(void) {

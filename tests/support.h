@@ -6,6 +6,10 @@
 // g_test_init(), with a scratch folder for each test.
 void sv_test_init(int *count, char ***arguments);
 
+// GLib 2.74 leaks the names of the scratch folders between tests, so leaks count only within one.
+void sv_test_add(const char *path, void (*test)(void));
+#define g_test_add_func sv_test_add
+
 // Registers PATH/cpu and PATH/gpu. The second is skipped where there is no GPU.
 void sv_test_add_on_backends(const char *path, void (*test)(SvBackend backend));
 
