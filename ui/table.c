@@ -34,6 +34,8 @@ static void draw_row(SvTable *self, SvPaint *paint, gint64 row, double top, GStr
     }
     for (guint column = 0; column < self->edges->len && left < paint->visible.width; column++) {
         double right = g_array_index(self->edges, double, column) - shift;
+        if (column + 1 == self->edges->len)
+            right = MAX(right, paint->visible.width);
         if (right > 0)
             sv_paint_text_within(paint, left + PADDING, top + ROW_HEIGHT / 2.0, SV_LABEL_SIZE,
                                  right - left - PADDING, SV_ROLE_INK,
