@@ -43,18 +43,19 @@ static const char *find_misuse(const SvCli *cli) {
     const SvSudokuOptions *options = &style.options;
     if (options->generate ? cli->file_count > 0 : cli->file_count != 1)
         return "give one file, or --generate N";
-    if (options->generate && (options->method != SV_SUDOKU_EXACT || options->count ||
-                              options->first || options->shuffle))
+    if (options->generate &&
+        (options->method != SV_SUDOKU_EXACT || options->count || options->first ||
+         options->shuffle || options->analyse || options->diagonal))
         return "--generate makes puzzles; solve or shuffle them with a second command";
-    if (!options->generate &&
-        (options->difficulty || options->symmetry || sv_sudoku_sizes[options->size] != 9))
-        return "--size, --difficulty and --symmetry are for --generate";
+    if (!options->generate && (options->difficulty || options->technique || options->symmetry ||
+                               sv_sudoku_sizes[options->size] != 9))
+        return "--size, --difficulty, --technique and --symmetry are for --generate";
     if (options->count && (options->first || options->method != SV_SUDOKU_EXACT))
         return "--count needs exact search, without --first";
     if (cli->json && has_format)
         return "give --json or --format, not both";
-    if (style.explains && style.layout == SV_LAYOUT_CSV)
-        return "CSV has no place for --explain";
+    if ((style.explains || options->analyse) && style.layout == SV_LAYOUT_CSV)
+        return "CSV has no place for --explain or --analyse";
     return NULL;
 }
 
@@ -89,6 +90,7 @@ static SvExit run(SvCli *cli, char **arguments) {
     if (!has_format)
         style.layout =
             cli->json ? SV_LAYOUT_JSON : sv_sudoku_layout_of_path(cli->output_path, SV_LAYOUT_LINE);
+    style.options.refuses_rules = converts && style.layout >= SV_LAYOUT_CSV;
     if (find_misuse(cli))
         return sv_cli_misuse("%s", find_misuse(cli));
     source_name = cli->files[0];

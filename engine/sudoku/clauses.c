@@ -64,13 +64,12 @@ gboolean sv_sudoku_count_by_clauses(const SvSudokuState *state, SvSudokuCount *c
         for (int digit = 1; digit <= shape->size; digit++)
             encode_digit(&encoding, shape->houses[house], digit);
 
-    for (count->count = 0; count->count < count->limit; count->count++) {
+    for (count->count = 0; count->count < count->limit;) {
         SvSatVerdict verdict = sv_sat_solve(sat, 0);
         if (verdict != SV_SAT_SATISFIABLE)
             return verdict == SV_SAT_UNSATISFIABLE;
         SvSudokuGrid solution = take_solution(&encoding);
-        if (count->count == 0)
-            count->first = solution;
+        sv_sudoku_count_one(count, &solution);
         if (count->should_stop && count->should_stop(count->stop_data))
             return FALSE;
     }

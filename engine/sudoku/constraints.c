@@ -2,7 +2,63 @@
 
 static const double CELL_PITCH = 110, BOX_GAP = 40;
 
-SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle) {
+// A table propagates fully, but a large cage has too many orders of its digits.
+enum { MOST_TABLE_ROWS = 50000, MOST_TABLE_STEPS = 1 << 21 };
+
+typedef struct {
+    int size, width;
+    gint64 row[SV_SUDOKU_MOST_SIZE];
+    GArray *values;
+    int steps;
+} Filling;
+
+static gboolean list_rows(Filling *filling, int filled, SvDigits used, int sum_left) {
+    int open = filling->width - filled;
+    if (sum_left < open * (open + 1) / 2 || sum_left > open * (2 * filling->size + 1 - open) / 2)
+        return TRUE;
+    if (open == 0)
+        return g_array_append_vals(filling->values, filling->row, filled)->len <=
+               (guint)MOST_TABLE_ROWS * filled;
+    for (int digit = 1; digit <= filling->size; digit++) {
+        filling->row[filled] = digit;
+        if (++filling->steps > MOST_TABLE_STEPS ||
+            (!(used & sv_digit_bit(digit)) &&
+             !list_rows(filling, filled + 1, used | sv_digit_bit(digit), sum_left - digit)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static SvCspConstraint *new_sum(const SvSudokuGroup *cage) {
+    g_autoptr(GArray) nodes = sv_csp_nodes_new();
+    for (int i = 0; i < cage->count; i++)
+        sv_csp_nodes_add(nodes, SV_OP_VARIABLE, 0, cage->cells[i]);
+    sv_csp_nodes_add(nodes, SV_OP_ADD, cage->count, 0);
+    sv_csp_nodes_add(nodes, SV_OP_CONSTANT, 0, cage->sum);
+    sv_csp_nodes_add(nodes, SV_OP_EQ, 2, 0);
+    return sv_csp_constraint_new(
+        (SvCspDraft){SV_CSP_EXPRESSION, (SvCspNode *)nodes->data, nodes->len});
+}
+
+static void add_group(SvCspProblem *problem, int size, const SvSudokuGroup *group) {
+    guint scope[SV_SUDOKU_MOST_SIZE];
+    for (int i = 0; i < group->count; i++)
+        scope[i] = group->cells[i];
+    gboolean has_sum = group->sum && !(group->count == size && group->sum == size * (size + 1) / 2);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(gint64));
+    if (has_sum && list_rows(&(Filling){size, group->count, .values = values}, 0, 0, group->sum)) {
+        g_autoptr(SvCspTable) table = sv_csp_table_new(
+            (gint64 *)values->data, values->len / group->count, group->count, FALSE);
+        sv_csp_add_constraint(problem, sv_csp_constraint_on_list(scope, group->count, table));
+        return;
+    }
+    if (group->count > 1)
+        sv_csp_add_constraint(problem, sv_csp_constraint_on_list(scope, group->count, NULL));
+    if (has_sum)
+        sv_csp_add_constraint(problem, new_sum(group));
+}
+
+SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle, const SvSudokuRules *rules) {
     const SvSudokuShape *shape = puzzle->shape;
     SvCspProblem *problem = sv_csp_problem_new();
     int array = sv_csp_add_array(problem, "x", (guint[]){shape->size, shape->size}, 2);
@@ -17,11 +73,8 @@ SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle) {
         variable->x = column * CELL_PITCH + stack * BOX_GAP;
         variable->y = row * CELL_PITCH + band * BOX_GAP;
     }
-    for (int house = 0; house < shape->house_count; house++) {
-        guint scope[SV_SUDOKU_MOST_SIZE];
-        for (int i = 0; i < shape->size; i++)
-            scope[i] = shape->houses[house][i];
-        sv_csp_add_constraint(problem, sv_csp_constraint_on_list(scope, shape->size, NULL));
-    }
+    g_autoptr(GArray) groups = sv_rules_groups(rules, shape);
+    for (guint i = 0; i < groups->len; i++)
+        add_group(problem, shape->size, &g_array_index(groups, SvSudokuGroup, i));
     return problem;
 }

@@ -1,8 +1,9 @@
-// A puzzle as a problem for the Constraints workbench.
+// A puzzle as a constraint problem: for the Constraints workbench, and for solving its variants.
 #pragma once
 
 #include "engine/csp/problem.h"
-#include "engine/sudoku/grid.h"
+#include "engine/sudoku/rules.h"
 
-// A variable x[row][column] for each cell, laid out as the grid, and all different on each house.
-SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle);
+// A variable x[row][column] for each cell, laid out as the grid; all different on each house and
+// cage, and a sum for each cage.
+SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle, const SvSudokuRules *rules);

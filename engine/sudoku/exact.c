@@ -18,7 +18,7 @@ void sv_exact_clear(SvExact *exact) {
 }
 
 static gboolean is_nine(const SvSudokuEntry *entry) {
-    return entry->shape && entry->shape->size == 9;
+    return entry->shape && entry->shape->size == 9 && !entry->rules;
 }
 
 // Other entries keep their place with a grid that fails at once.
@@ -33,15 +33,11 @@ static void pack_range(void *data, size_t begin, size_t end, int worker) {
     }
 }
 
-static gboolean job_should_stop(gpointer job) {
-    return sv_job_should_stop(job);
-}
-
 static void solve_other(void *data, size_t begin, size_t end, int worker) {
     const SvExact *exact = data;
     guint i = g_array_index(exact->others, guint, begin);
     const SvSudokuEntry *entry = &exact->list->entries[exact->first + i];
-    SvSudokuCount count = {exact->limit, job_should_stop, exact->job};
+    SvSudokuCount count = {exact->limit, sv_sudoku_job_should_stop, exact->job, entry->rules};
     gboolean is_known = !sv_job_should_stop(exact->job) &&
                         sv_sudoku_count(entry->shape, exact->list->cells + entry->offset, &count);
     exact->counts[i] = is_known ? count.count : NOT_REACHED;
@@ -69,7 +65,7 @@ static void count_large(SvExact *exact, guint count) {
     for (guint i = 0; i < count; i++) {
         if (exact->counts[i] != MOST_FOR_ONE_LANE)
             continue;
-        SvSudokuCount whole = {exact->limit, job_should_stop, exact->job};
+        SvSudokuCount whole = {exact->limit, sv_sudoku_job_should_stop, exact->job};
         const guint8 *givens = sv_sudoku_list_cells(exact->list, exact->first + i);
         gboolean is_known = !sv_job_should_stop(exact->job) &&
                             sv_sudoku_count_in_parts(exact->runner, givens, &whole);

@@ -1,5 +1,5 @@
-// Exact search over a part of a list: the kernels take the 9x9 grids, and general.h the others and
-// those that the kernels leave undecided.
+// Exact search over a part of a list: the kernels take the classic 9x9 grids, and general.h the
+// others and those that the kernels leave undecided.
 #pragma once
 
 #include "engine/sudoku/batch.h"

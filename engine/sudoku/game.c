@@ -1,5 +1,6 @@
 #include "engine/sudoku/game.h"
 
+#include "engine/sudoku/sections.h"
 #include "engine/sudoku/write.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ gboolean sv_game_has_progress(const SvSudokuGame *game) {
 static void rub_out(SvSudokuGame *game, int cell, int digit) {
     game->marks[cell] = 0;
     for (int other = 0; other < game->givens.shape->cell_count; other++)
-        if (sv_sudoku_are_peers(game->givens.shape, cell, other))
+        if (sv_rules_are_peers(&game->rules, game->givens.shape, cell, other))
             game->marks[other] &= ~sv_digit_bit(digit);
 }
 
@@ -51,6 +52,7 @@ void sv_game_append(GString *out, const SvSudokuGame *game, const char *label) {
     if (label)
         g_string_append_printf(out, "#D %s\n", label);
     sv_sudoku_append_grid(out, SV_LAYOUT_SDK, shape, game->givens.cells);
+    sv_sections_append(out, shape, &game->rules);
     if (!sv_game_has_progress(game))
         return;
     SvSudokuGrid digits = sv_game_digits(game);

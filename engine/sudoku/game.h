@@ -7,6 +7,7 @@ typedef struct {
     SvSudokuGrid givens;
     guint8 entries[SV_SUDOKU_MOST_CELLS]; // 0 in a given cell
     SvDigits marks[SV_SUDOKU_MOST_CELLS];
+    SvSudokuRules rules;
 } SvSudokuGame;
 
 // The givens and the entries together.
@@ -19,7 +20,8 @@ void sv_game_set_given(SvSudokuGame *game, int cell, int digit);
 void sv_game_set_entry(SvSudokuGame *game, int cell, int digit);
 void sv_game_toggle_mark(SvSudokuGame *game, int cell, int digit);
 
-// In the [Puzzle], [State] and [PencilMarks] sections of SadMan Sudoku. The label may be NULL.
+// In the [Puzzle], [State] and [PencilMarks] sections of SadMan Sudoku, and those of sections.h.
+// The label may be NULL.
 void sv_game_append(GString *out, const SvSudokuGame *game, const char *label);
 
 // Adds the progress in those sections of a text, if it has any, to a game that has its givens.

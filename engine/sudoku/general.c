@@ -1,5 +1,7 @@
 #include "engine/sudoku/general.h"
 
+#include "engine/core/solver.h"
+
 // About what it costs to set clause learning up.
 enum { PATIENCE = 1000, GUESSES_BETWEEN_POLLS = 1024 };
 
@@ -9,6 +11,17 @@ typedef struct {
     guint guesses;
     gboolean has_given_up;
 } Search;
+
+gboolean sv_sudoku_job_should_stop(gpointer job) {
+    return sv_job_should_stop(job);
+}
+
+void sv_sudoku_count_one(SvSudokuCount *count, const SvSudokuGrid *solution) {
+    if (count->count++ == 0)
+        count->first = *solution;
+    if (count->see)
+        count->see(solution, count->see_data);
+}
 
 static gboolean may_guess(Search *search) {
     SvSudokuCount *count = search->count;
@@ -22,8 +35,7 @@ static void descend(Search *search, SvSudokuState *state) {
     SvSudokuCount *count = search->count;
     while (count->count < count->limit && sv_sudoku_state_settle(state)) {
         if (state->empty_count == 0) {
-            if (count->count++ == 0)
-                count->first = state->grid;
+            sv_sudoku_count_one(count, &state->grid);
             search->barren_guesses = 0;
             return;
         }
@@ -50,6 +62,10 @@ gboolean sv_sudoku_count_by_guessing(const SvSudokuState *state, int patience,
 gboolean sv_sudoku_count(const SvSudokuShape *shape, const guint8 *givens, SvSudokuCount *count) {
     SvSudokuState state;
     count->count = 0;
+    if (count->rules) {
+        SvSudokuGrid puzzle = sv_sudoku_grid(shape, givens);
+        return sv_sudoku_count_by_constraints(&puzzle, count);
+    }
     if (!sv_sudoku_state_init(&state, shape, givens) || !sv_sudoku_state_settle(&state))
         return TRUE;
     if (sv_sudoku_count_by_guessing(&state, PATIENCE, count))

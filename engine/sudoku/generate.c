@@ -46,17 +46,23 @@ static void sow_range(void *data, size_t begin, size_t end, int worker) {
     }
 }
 
-static gboolean has_level(const SvSudokuShape *shape, const guint8 *cells, SvLevel level) {
-    if (level == SV_LEVEL_ANY)
-        return TRUE;
-    SvTechnique rating = sv_sudoku_rate(shape, cells, sv_level_hardest(level));
-    return sv_technique_level(rating) == level;
+static SvLevel wanted_level(const SvSudokuOptions *options) {
+    return options->technique ? sv_technique_level(options->technique) : options->difficulty;
+}
+
+static gboolean is_wanted(const SvSudokuShape *shape, const guint8 *cells,
+                          const SvSudokuOptions *options) {
+    SvLevel level = options->difficulty;
+    if (options->technique)
+        return sv_sudoku_rate(shape, cells, options->technique) == options->technique;
+    return level == SV_LEVEL_ANY ||
+           sv_technique_level(sv_sudoku_rate(shape, cells, sv_level_hardest(level))) == level;
 }
 
 static void harvest_range(void *data, size_t begin, size_t end, int worker) {
     const Generating *generating = data;
     const SvSudokuShape *shape = generating->entry.shape;
-    SvLevel level = generating->options->difficulty;
+    SvLevel level = wanted_level(generating->options);
     for (size_t i = begin; i < end && !sv_job_should_stop(generating->job); i++) {
         guint8 *cells = generating->cells + i * shape->cell_count;
         SvDice dice = dice_of(generating, i, 1);
@@ -69,7 +75,7 @@ static void harvest_range(void *data, size_t begin, size_t end, int worker) {
                 sv_sudoku_dig(generating->job, shape, &generating->orbits, level, &dice);
             memcpy(cells, puzzle.cells, shape->cell_count);
         }
-        generating->is_wanted[i] = has_level(shape, cells, level);
+        generating->is_wanted[i] = is_wanted(shape, cells, generating->options);
     }
 }
 
@@ -135,9 +141,10 @@ static SvOutcome generate_all(Generating *generating, SvReport *report, GError *
         if (generating->made == 0 && generating->tried > MOST_BARREN_CANDIDATES) {
             int size = generating->entry.shape->size;
             sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
-                         "none of %d %dx%d puzzles of this symmetry was %s; try an easier level",
-                         MOST_BARREN_CANDIDATES, size, size,
-                         sv_sudoku_levels[options->difficulty].name);
+                         "none of %d %dx%d puzzles of this symmetry %s %s; try something easier",
+                         MOST_BARREN_CANDIDATES, size, size, options->technique ? "needed" : "was",
+                         options->technique ? sv_rating_name(options->technique)
+                                            : sv_sudoku_levels[options->difficulty].name);
             return SV_OUTCOME_FAILED;
         }
         if (!sv_job_checkpoint(generating->job) || !make_batch(generating))
@@ -153,6 +160,13 @@ static SvOutcome generate_all(Generating *generating, SvReport *report, GError *
 static SvOutcome run(SvJob *job, GError **error) {
     const SvSudokuOptions *options = sv_job_options(job);
     const SvSudokuShape *shape = sv_sudoku_shape(sv_sudoku_sizes[options->size]);
+    if (options->difficulty && options->difficulty != wanted_level(options)) {
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0}, "a puzzle that needs %s is %s, not %s",
+                     sv_rating_name(options->technique),
+                     sv_sudoku_levels[wanted_level(options)].name,
+                     sv_sudoku_levels[options->difficulty].name);
+        return SV_OUTCOME_FAILED;
+    }
     SvReport report = sv_report_begin(job, *(SvSudokuReporter *)sv_job_problem(job));
     g_autoptr(SvBatchRunner) runner = sv_batch_runner_new(job);
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));

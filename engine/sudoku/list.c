@@ -14,6 +14,7 @@ SvSudokuList *sv_sudoku_list_copy(const SvSudokuList *list) {
     copy->cell_count = copy->cell_capacity = list->cell_count;
     for (SvSudokuEntry *entry = copy->entries; entry != copy->entries + copy->count; entry++) {
         entry->label = g_strdup(entry->label);
+        entry->rules = g_memdup2(entry->rules, sizeof *entry->rules);
         entry->error = entry->error ? g_error_copy(entry->error) : NULL;
     }
     return copy;
@@ -23,6 +24,8 @@ void sv_sudoku_list_empty(SvSudokuList *list) {
     for (guint i = 0; i < list->count; i++) {
         if (list->entries[i].label)
             g_free(list->entries[i].label);
+        if (list->entries[i].rules)
+            g_free(list->entries[i].rules);
         if (list->entries[i].error)
             g_error_free(list->entries[i].error);
     }
@@ -58,8 +61,15 @@ guint8 *sv_sudoku_list_add(SvSudokuList *list, const SvSudokuShape *shape, guint
     return list->cells + entry->offset;
 }
 
-void sv_sudoku_list_add_grid(SvSudokuList *list, const SvSudokuGrid *grid) {
+void sv_sudoku_entry_set_rules(SvSudokuEntry *entry, const SvSudokuRules *rules) {
+    g_free(entry->rules);
+    entry->rules = sv_rules_are_classic(rules) ? NULL : g_memdup2(rules, sizeof *rules);
+}
+
+void sv_sudoku_list_add_grid(SvSudokuList *list, const SvSudokuGrid *grid,
+                             const SvSudokuRules *rules) {
     memcpy(sv_sudoku_list_add(list, grid->shape, 0, NULL), grid->cells, grid->shape->cell_count);
+    sv_sudoku_entry_set_rules(&list->entries[list->count - 1], rules);
 }
 
 void sv_sudoku_list_add_error(SvSudokuList *list, SvErrorCode code, SvPlace place,

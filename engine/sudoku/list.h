@@ -1,8 +1,7 @@
 // Puzzles in the order of their file. One that could not be read keeps its place, with its error.
 #pragma once
 
-#include "engine/core/error.h"
-#include "engine/sudoku/grid.h"
+#include "engine/sudoku/rules.h"
 
 typedef struct {
     const SvSudokuShape *shape; // NULL if there is an error
@@ -10,6 +9,7 @@ typedef struct {
     guint line;                 // 0 if it came from no file
     char *label;                // a title or comment, as valid UTF-8; or NULL
     GError *error;
+    SvSudokuRules *rules; // NULL for the classic ones
 } SvSudokuEntry;
 
 typedef struct {
@@ -29,7 +29,9 @@ void sv_sudoku_list_empty(SvSudokuList *list);
 
 // Takes over the label, and gives the new puzzle's cells for the caller to fill.
 guint8 *sv_sudoku_list_add(SvSudokuList *list, const SvSudokuShape *shape, guint line, char *label);
-void sv_sudoku_list_add_grid(SvSudokuList *list, const SvSudokuGrid *grid);
+void sv_sudoku_list_add_grid(SvSudokuList *list, const SvSudokuGrid *grid,
+                             const SvSudokuRules *rules);
+void sv_sudoku_entry_set_rules(SvSudokuEntry *entry, const SvSudokuRules *rules);
 void sv_sudoku_list_add_error(SvSudokuList *list, SvErrorCode code, SvPlace place,
                               const char *format, ...) G_GNUC_PRINTF(4, 5);
 

@@ -1,6 +1,7 @@
 engine_sources += files(
-  'assemble.c', 'batch.c', 'candidates.c', 'check.c', 'clauses.c', 'constraints.c',
+  'analysis.c', 'assemble.c', 'batch.c', 'candidates.c', 'check.c', 'clauses.c', 'constraints.c',
   'dig.c', 'exact.c', 'explain.c',
   'game.c', 'general.c', 'generate.c', 'genetic.c', 'genome.c', 'grid.c', 'list.c', 'logic.c',
-  'options.c', 'planes.c', 'populations.c', 'read.c', 'report.c', 'scan.c', 'shuffle.c',
-  'snapshot.c', 'solve.c', 'split.c', 'write.c')
+  'options.c', 'planes.c', 'populations.c', 'read.c', 'report.c', 'rules.c', 'scan.c', 'sections.c',
+  'shuffle.c',
+  'snapshot.c', 'solve.c', 'split.c', 'variant.c', 'write.c')

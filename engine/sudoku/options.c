@@ -7,13 +7,24 @@
 static const SvChoice methods[] = {{"exact", "Exact"}, {"ga", "Genetic"}, {NULL}};
 static const SvChoice sizes[] = {{"4", "4×4"},    {"6", "6×6"},    {"9", "9×9"}, {"12", "12×12"},
                                  {"16", "16×16"}, {"25", "25×25"}, {NULL}};
-static const SvChoice symmetries[] = {{"none", "None"},
-                                      {"half-turn", "Half Turn"},
-                                      {"quarter-turn", "Quarter Turn"},
-                                      {"mirror", "Mirror"},
-                                      {"diagonal", "Diagonal"},
-                                      {"full", "Full"},
+static const SvChoice techniques[] = {{"any", "Any"},
+                                      {"singles", "Singles"},
+                                      {"locked-candidates", "Locked Candidates"},
+                                      {"naked-pair", "Naked Pair"},
+                                      {"hidden-pair", "Hidden Pair"},
+                                      {"naked-triple", "Naked Triple"},
+                                      {"hidden-triple", "Hidden Triple"},
+                                      {"x-wing", "X-Wing"},
+                                      {"swordfish", "Swordfish"},
+                                      {"xy-wing", "XY-Wing"},
                                       {NULL}};
+const SvChoice sv_sudoku_symmetries[] = {{"none", "None"},
+                                         {"half-turn", "Half Turn"},
+                                         {"quarter-turn", "Quarter Turn"},
+                                         {"mirror", "Mirror"},
+                                         {"diagonal", "Diagonal"},
+                                         {"full", "Full"},
+                                         {NULL}};
 
 static const SvOption rows[] = {
     {"method", "Method", "Exact search, or the genetic algorithm", SV_OPTION_CHOICE, AT(method),
@@ -24,6 +35,11 @@ static const SvOption rows[] = {
     {"limit", "Count Up To", "Where counting stops", SV_OPTION_INTEGER, AT(limit), .initial = 1e6,
      .least = 2, .most = 4e9},
     {"rate", "Rate", "Also give the difficulty by human techniques", SV_OPTION_FLAG, AT(rate)},
+    {"analyse", "Analyse",
+     "Also give true candidates, clues that would make it unique, and redundant givens",
+     SV_OPTION_FLAG, AT(analyse)},
+    {"diagonal", "Diagonal", "Every puzzle's two diagonals must hold each digit too",
+     SV_OPTION_FLAG, AT(diagonal)},
     {"shuffle", "Shuffle", "First turn each puzzle into a random equivalent one", SV_OPTION_FLAG,
      AT(shuffle)},
 
@@ -65,12 +81,14 @@ static const SvOption rows[] = {
      .choices = sizes},
     {"difficulty", "Difficulty", "The difficulty of generated puzzles", SV_OPTION_CHOICE,
      AT(difficulty), .choices = sv_sudoku_levels},
+    {"technique", "Technique", "The hardest technique that generated puzzles need",
+     SV_OPTION_CHOICE, AT(technique), .choices = techniques},
     {"symmetry", "Symmetry", "The pattern of generated puzzles' givens", SV_OPTION_CHOICE,
-     AT(symmetry), .choices = symmetries},
+     AT(symmetry), .choices = sv_sudoku_symmetries},
 };
 
 const SvOptionTable sv_sudoku_option_table = SV_OPTION_TABLE(rows, SvSudokuOptions);
-const SvOptionTable sv_sudoku_generator_table = {rows + G_N_ELEMENTS(rows) - 4, 4,
+const SvOptionTable sv_sudoku_generator_table = {rows + G_N_ELEMENTS(rows) - 5, 5,
                                                  sizeof(SvSudokuOptions)};
 
 void sv_sudoku_use_tuned_preset(SvSudokuOptions *options) {

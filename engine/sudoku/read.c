@@ -3,6 +3,7 @@
 #include "engine/core/input.h"
 #include "engine/core/xml.h"
 #include "engine/sudoku/assemble.h"
+#include "engine/sudoku/sections.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -19,6 +20,8 @@ struct SvSudokuReader {
     guint line_number;
     gboolean has_begun, is_done, has_found_any;
     gboolean has_sections, is_skipping;
+    SvSection section; // of rules, if one is open
+    guint puzzle_line; // where the last [Puzzle] or [End] was
     const SvSudokuShape *nine;
     SvAssembler assembler;
     SvLine line;
@@ -183,32 +186,83 @@ static gboolean read_plain_cells(SvSudokuReader *reader, SvSudokuList *list) {
     return TRUE;
 }
 
-// Once a file has shown a [Puzzle] section, its other sections hold a player's progress.
-static gboolean read_section_name(SvSudokuReader *reader, const char *text, gsize length) {
-    static const char puzzle[] = "[Puzzle]";
+// The puzzle that the open section of rules belongs to, unless it has failed.
+static SvSudokuEntry *ruled_entry(const SvSudokuReader *reader, const SvSudokuList *list) {
+    SvSudokuEntry *entry =
+        reader->section.kind && list->count ? &list->entries[list->count - 1] : NULL;
+    return entry && entry->shape ? entry : NULL;
+}
+
+static void end_section(SvSudokuReader *reader, SvSudokuList *list) {
+    SvSudokuEntry *entry = ruled_entry(reader, list);
+    if (entry && !sv_section_end(&reader->section, entry->shape, &entry->error))
+        entry->shape = NULL;
+    reader->section.kind = SV_SECTION_NONE;
+    sv_assembler_flush(&reader->assembler, list);
+}
+
+static gboolean is_heading(const char *text, gsize length, const char *name) {
+    return length >= strlen(name) && g_ascii_strncasecmp(text, name, strlen(name)) == 0;
+}
+
+// Once a file has shown a [Puzzle] section, those that we do not know hold a player's progress.
+static gboolean read_section_name(SvSudokuReader *reader, const char *text, gsize length,
+                                  SvSudokuList *list) {
     if (length < 3 || text[0] != '[' || !g_ascii_isalpha(text[1]))
         return FALSE;
-    gboolean is_puzzle =
-        length >= strlen(puzzle) && g_ascii_strncasecmp(text, puzzle, strlen(puzzle)) == 0;
-    reader->has_sections |= is_puzzle;
-    reader->is_skipping = reader->has_sections && !is_puzzle;
-    return reader->has_sections;
+    gboolean resumes = is_heading(text, length, "[Puzzle]") || is_heading(text, length, "[End]");
+    SvSection section = {sv_section_named(text, length), {reader->line_number, 1}};
+    reader->has_sections |= resumes || section.kind;
+    if (!reader->has_sections)
+        return FALSE;
+    end_section(reader, list);
+    if (section.kind && (!list->count || list->entries[list->count - 1].line < reader->puzzle_line))
+        sv_sudoku_list_add_error(list, SV_ERROR_INPUT, section.place,
+                                 "rules must follow their puzzle's grid, even if that is empty");
+    reader->section = section;
+    reader->is_skipping = !resumes;
+    reader->puzzle_line = resumes ? reader->line_number : reader->puzzle_line;
+    return TRUE;
+}
+
+static void read_rules(SvSudokuReader *reader, const char *end, SvSudokuEntry *entry) {
+    SvSudokuRules rules = entry->rules ? *entry->rules : (SvSudokuRules){0};
+    if (sv_section_read_line(&reader->section, entry->shape, reader->at, end - reader->at,
+                             reader->line_number, &rules, &entry->error))
+        sv_sudoku_entry_set_rules(entry, &rules);
+    else
+        entry->shape = NULL;
+}
+
+static const char *skip_spaces(const char *text, const char *end) {
+    while (text < end && (*text == ' ' || *text == '\t' || *text == '"'))
+        text++;
+    return text;
 }
 
 static void read_line(SvSudokuReader *reader, const char *end, SvSudokuList *list) {
     reader->line_number++;
     if (read_plain_cells(reader, list))
         return;
-    const char *text = reader->at;
-    while (text < end && *text == ' ')
-        text++;
-    if (read_section_name(reader, text, end - text)) {
-        sv_assembler_flush(&reader->assembler, list);
+    const char *text = skip_spaces(reader->at, end);
+    if (read_section_name(reader, text, end - text, list))
+        return;
+    if (ruled_entry(reader, list)) {
+        read_rules(reader, end, ruled_entry(reader, list));
     } else if (!reader->is_skipping) {
         sv_sudoku_scan_line(reader->at, end - reader->at, &reader->line);
         reader->line.number = reader->line_number;
         sv_assembler_add(&reader->assembler, &reader->line, list);
     }
+}
+
+// A part of the file must not end between a puzzle and its rules.
+static gboolean may_add_to_last(SvSudokuReader *reader, const char *end) {
+    const char *text = skip_spaces(reader->at, end);
+    if (reader->is_skipping || (text < end && *text == '[' && sv_section_named(text, end - text)))
+        return TRUE;
+    sv_sudoku_scan_line(reader->at, end - reader->at, &reader->line);
+    return reader->line.kind != SV_LINE_CELLS || reader->line.is_only_filler;
 }
 
 // Lines end with LF, CR LF or CR. NULL if more must be read to tell.
@@ -230,14 +284,16 @@ gboolean sv_sudoku_reader_read(SvSudokuReader *reader, SvSudokuList *list, guint
                                GError **error) {
     if (!reader->has_begun && !begin(reader, list, error))
         return FALSE;
-    while (list->count < wanted && list->cell_count < MOST_LIST_CELLS &&
-           (reader->input || reader->at != reader->end)) {
+    while (reader->input || reader->at != reader->end) {
         const char *end = find_line_end(reader);
         if (!end) {
             if (!refill(reader, error))
                 return FALSE;
             continue;
         }
+        if ((list->count >= wanted || list->cell_count >= MOST_LIST_CELLS) &&
+            !may_add_to_last(reader, end))
+            break;
         read_line(reader, end, list);
         reader->at = end + (end < reader->end);
         if (reader->at < reader->end && *end == '\r' && *reader->at == '\n')
@@ -245,7 +301,7 @@ gboolean sv_sudoku_reader_read(SvSudokuReader *reader, SvSudokuList *list, guint
     }
     reader->is_done = !reader->input && reader->at == reader->end;
     if (reader->is_done)
-        sv_assembler_flush(&reader->assembler, list);
+        end_section(reader, list);
     reader->has_found_any |= list->count > 0;
     return reader->has_found_any ||
            sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){1, 1}),

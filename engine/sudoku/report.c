@@ -25,6 +25,16 @@ SvReport sv_report_begin(SvJob *job, SvSudokuReporter reporter) {
     return report;
 }
 
+static void analyse(SvJob *job, SvSudokuRecord *record, SvSudokuAnalysis *room) {
+    SvSudokuGrid puzzle = sv_sudoku_grid(record->entry->shape, record->givens);
+    SvSudokuCount search = {0, sv_sudoku_job_should_stop, job, record->entry->rules};
+    if (sv_sudoku_analyse(&puzzle, search, room))
+        record->analysis = room;
+    else
+        *record = (SvSudokuRecord){record->index, record->entry, record->givens,
+                                   .status = SV_SUDOKU_UNSOLVED};
+}
+
 static void write_piece(void *data, size_t begin, size_t end, int worker) {
     const Writing *writing = data;
     const SvSudokuReporter *reporter = &writing->report->reporter;
@@ -35,10 +45,14 @@ static void write_piece(void *data, size_t begin, size_t end, int worker) {
         guint8 room[SV_SUDOKU_MOST_CELLS];
         writing->source(writing->data, i, &record, room);
         const SvSudokuShape *shape = record.entry->shape;
-        if (record.solution && !sv_sudoku_check(shape, record.givens, record.solution))
+        if (record.solution &&
+            !sv_sudoku_check_by_rules(shape, record.entry->rules, record.givens, record.solution))
             piece.wrong = record.entry;
-        if (options->rate && shape)
+        if (options->rate && shape && !record.entry->rules)
             record.rating = sv_sudoku_rate(shape, record.givens, SV_TECHNIQUE_BEYOND);
+        SvSudokuAnalysis analysis;
+        if (options->analyse && shape)
+            analyse(writing->report->job, &record, &analysis);
         piece.counts[record.status]++;
         reporter->write(piece.text, &record, reporter->data);
     }

@@ -96,8 +96,12 @@ static gboolean is_one_cell(const Word *word) {
            (word->length == 2 && (word->digits == 2 || word->blanks == 2));
 }
 
+static gboolean is_bad_cell(const Word *word) {
+    return word->length > 1 && word->uppers + word->lowers > 0;
+}
+
 static void add_one_cell(SvLine *line, const Words *words, const Word *word) {
-    guint8 symbol = symbol_of(word->text[0]);
+    guint8 symbol = is_bad_cell(word) ? SV_SYMBOL_STRAY : symbol_of(word->text[0]);
     if (word->digits == 2)
         symbol = 10 * symbol + symbol_of(word->text[1]);
     add_cell(line, words, word->text, symbol);
@@ -192,12 +196,22 @@ static Word drop_trailing_prose(SvLine *line, Words *words) {
     return total;
 }
 
+// A row such as "5,3,NaN,0,7,0,0,0,0" is no title.
+static gboolean has_one_bad_cell(const Words *words) {
+    int cells = 0, bad = 0;
+    for (const Word *word = words->words; word < words->words + words->count; word++) {
+        cells += word->length == 1 && word->digits + word->blanks > 0;
+        bad += is_bad_cell(word);
+    }
+    return bad == 1 && cells >= 8 && cells + 1 == words->count && sv_sudoku_shape(words->count);
+}
+
 static gboolean is_title(const SvLine *line, const Words *words, const Word *total) {
     // Only rows of 12 or more cells have letters for digits.
     int largest = line->count >= 12 - 1 ? MIN(line->count + 1, SV_SUDOKU_MOST_SIZE) : 9, strays = 0;
     for (int i = 0; i < MIN(line->count, SV_SUDOKU_MOST_CELLS); i++)
         strays += line->symbols[i] > largest && line->symbols[i] != SV_SYMBOL_BLANK;
-    if (total->uppers + total->lowers > 0 &&
+    if (total->uppers + total->lowers > 0 && !has_one_bad_cell(words) &&
         (strays >= 3 || 3 * strays > line->count || (total->uppers && total->lowers)))
         return TRUE;
     if (fits(line->count) && !holds_any(words, "/:"))
@@ -214,7 +228,8 @@ static SvLineKind scan_words(SvLine *line, Words *words) {
     gboolean are_cells = TRUE;
     for (int i = 0; i < words->count; i++)
         are_cells &= is_one_cell(&words->words[i]);
-    gboolean is_spaced = are_cells && words->count > 1 && (words->count > 3 || !fits(total.length));
+    gboolean is_spaced = has_one_bad_cell(words) || (are_cells && words->count > 1 &&
+                                                     (words->count > 3 || !fits(total.length)));
     const char *bar =
         words->count ? memchr(words->words[0].text, '|', words->end - words->words[0].text) : NULL;
     for (const Word *word = words->words; word < words->words + words->count; word++) {

@@ -68,15 +68,32 @@ static void shuffle_range(void *data, size_t begin, size_t end, int worker) {
     }
 }
 
+static gboolean admit(const SvSudokuOptions *options, SvSudokuEntry *entry) {
+    gboolean is_genetic = options->method == SV_SUDOKU_GENETIC;
+    if (options->diagonal) {
+        entry->rules = entry->rules ? entry->rules : g_new0(SvSudokuRules, 1);
+        entry->rules->has_diagonals = TRUE;
+    }
+    const char *refusal =
+        is_genetic && entry->shape->size > SV_GENETIC_MOST_DIGITS
+            ? "the genetic algorithm takes grids up to 16x16; use exact search"
+        : !entry->rules    ? NULL
+        : is_genetic       ? "the genetic algorithm knows only the classic rules; use exact search"
+        : options->shuffle ? "shuffling would break this puzzle's rules"
+        : options->refuses_rules ? "this layout has no place for the puzzle's rules; use sdk"
+                                 : NULL;
+    if (refusal)
+        return sv_fail(&entry->error, SV_ERROR_UNSUPPORTED, "%s", refusal);
+    return !entry->rules || sv_rules_are_whole(entry->rules, entry->shape, &entry->error);
+}
+
 static void complain(Solving *solving) {
     const SvSudokuReporter *reporter = &solving->report.reporter;
     for (guint i = 0; i < solving->count; i++) {
         SvSudokuEntry *entry = &solving->list->entries[solving->first + i];
-        if (solving->options->method == SV_SUDOKU_GENETIC && entry->shape &&
-            entry->shape->size > SV_GENETIC_MOST_DIGITS) {
+        if (entry->shape && !admit(solving->options, entry)) {
             entry->shape = NULL;
-            sv_error_set(&entry->error, SV_ERROR_UNSUPPORTED, (SvPlace){entry->line, 1},
-                         "the genetic algorithm takes grids up to 16x16; use exact search");
+            sv_error_move(&entry->error, (SvPlace){entry->line, 1});
         }
         if (entry->error && reporter->complain)
             reporter->complain(entry->error, reporter->data);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/core/job.h"
+#include "engine/sudoku/analysis.h"
 #include "engine/sudoku/logic.h"
 #include "engine/sudoku/read.h"
 
@@ -18,7 +19,8 @@ typedef enum {
 
 typedef struct {
     SvSudokuMethod method;
-    gboolean first, count, rate, shuffle;
+    gboolean first, count, rate, analyse, shuffle, diagonal;
+    gboolean refuses_rules; // the output could not hold them
     gint64 limit;
 
     gint64 populations, individuals, tournament, mutants;
@@ -30,10 +32,12 @@ typedef struct {
     gint64 generate; // how many
     int size;        // an index into sv_sudoku_sizes
     SvLevel difficulty;
+    SvTechnique technique; // the hardest that a puzzle needs; the easiest of all stands for any
     SvSymmetry symmetry;
 } SvSudokuOptions;
 
 extern const SvOptionTable sv_sudoku_option_table;
+extern const SvChoice sv_sudoku_symmetries[];
 // Its last rows, which are the generator's.
 extern const SvOptionTable sv_sudoku_generator_table;
 
@@ -58,8 +62,9 @@ typedef struct {
     const guint8 *givens;
     const guint8 *solution; // checked; NULL if there is none
     SvSudokuStatus status;
-    guint32 count;      // of solutions; at the limit there may be more
-    SvTechnique rating; // with the option `rate`
+    guint32 count;                    // of solutions; at the limit there may be more
+    SvTechnique rating;               // with the option `rate`, under the classic rules
+    const SvSudokuAnalysis *analysis; // with the option `analyse`, unless it was stopped
 
     // From the genetic algorithm. The winner counts from 0.
     guint32 populations, winner, generation;

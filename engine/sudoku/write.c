@@ -1,6 +1,7 @@
 #include "engine/sudoku/write.h"
 
 #include "engine/core/output.h"
+#include "engine/sudoku/sections.h"
 
 #include <string.h>
 
@@ -88,7 +89,8 @@ static gboolean has_count(const SvSudokuRecord *record, const SvSudokuStyle *sty
 }
 
 static gboolean has_rating(const SvSudokuRecord *record, const SvSudokuStyle *style) {
-    return style->options.rate && grid_to_show(record) && record->status != SV_SUDOKU_MULTIPLE;
+    return style->options.rate && grid_to_show(record) && record->status != SV_SUDOKU_MULTIPLE &&
+           !record->entry->rules;
 }
 
 static const char *level_name(SvTechnique rating) {
@@ -158,6 +160,10 @@ static void write_csv(GString *out, const SvSudokuRecord *record, const SvSudoku
 static void append_steps(GString *out, const SvSudokuRecord *record, gboolean is_json) {
     SvSudokuState state;
     SvHint hint;
+    if (record->entry->rules) {
+        g_string_append(out, is_json ? "" : "# Our techniques know only the classic rules.\n");
+        return;
+    }
     sv_sudoku_state_init(&state, record->entry->shape, record->givens);
     for (int i = 0; sv_sudoku_find_hint(&state, 0, SV_TECHNIQUE_BEYOND, &hint); i++) {
         g_autofree char *sentence = sv_sudoku_explain_hint(&state, &hint);
@@ -169,6 +175,66 @@ static void append_steps(GString *out, const SvSudokuRecord *record, gboolean is
     if (state.empty_count && !is_json)
         g_string_append_printf(out, "# %d cells are left that need chains or trial.\n",
                                state.empty_count);
+}
+
+typedef enum {
+    FINDING_CANDIDATES,
+    FINDING_CLUES,
+    FINDING_REDUNDANT,
+    FINDING_CULPRITS,
+    FINDINGS
+} Finding;
+
+static SvDigits found_in(const SvSudokuRecord *record, Finding finding, int cell) {
+    const SvSudokuAnalysis *analysis = record->analysis;
+    SvDigits given = sv_digit_bit(record->givens[cell]);
+    switch (finding) {
+    case FINDING_CANDIDATES:
+        return sv_is_one_digit(analysis->possible[cell]) ? 0 : analysis->possible[cell];
+    case FINDING_CLUES: return analysis->decisive[cell];
+    case FINDING_REDUNDANT: return analysis->count && !analysis->is_binding[cell] ? given : 0;
+    default: return !analysis->count && analysis->is_binding[cell] ? given : 0;
+    }
+}
+
+// " r1c2=4,5 r3c1=7", or the members of a JSON object.
+static char *list_finding(const SvSudokuRecord *record, Finding finding, gboolean is_json) {
+    GString *out = g_string_new(NULL);
+    for (int cell = 0; cell < record->entry->shape->cell_count; cell++) {
+        SvDigits digits = found_in(record, finding, cell);
+        if (!digits)
+            continue;
+        g_string_append(out, !is_json ? " " : out->len ? ", \"" : "\"");
+        sv_sudoku_append_cell_name(out, record->entry->shape, cell);
+        g_string_append(out, is_json ? "\": [" : "=");
+        for (; digits; digits &= digits - 1)
+            g_string_append_printf(out, sv_is_one_digit(digits) ? "%d" : "%d,",
+                                   sv_lowest_digit(digits));
+        g_string_append(out, is_json ? "]" : "");
+    }
+    return g_string_free(out, FALSE);
+}
+
+static void append_analysis(GString *out, const SvSudokuRecord *record, gboolean is_json) {
+    static const char *const names[FINDINGS][2] = {
+        {"undecided", "undecided"},
+        {"unique with any one of", "unique_with"},
+        {"redundant", "redundant"},
+        {"solvable without any one of", "solvable_without"}};
+    guint32 count = record->analysis->count;
+    gboolean is_limit = count == SV_ANALYSIS_MOST_SOLUTIONS;
+    if (is_json)
+        g_string_append_printf(out, ", \"analysis\": {\"solutions\": %u, \"is_limit\": %s", count,
+                               is_limit ? "true" : "false");
+    else
+        g_string_append_printf(out, "# solutions: %s%u\n", is_limit ? "at least " : "", count);
+    for (Finding finding = 0; finding < FINDINGS; finding++) {
+        g_autofree char *list = list_finding(record, finding, is_json);
+        if (is_json || *list)
+            g_string_append_printf(out, is_json ? ", \"%s\": {%s}" : "# %s:%s\n",
+                                   names[finding][is_json], list);
+    }
+    g_string_append(out, is_json ? "}" : "");
 }
 
 static void write_json(GString *out, const SvSudokuRecord *record, const SvSudokuStyle *style) {
@@ -200,6 +266,8 @@ static void write_json(GString *out, const SvSudokuRecord *record, const SvSudok
     }
     if (record->populations && record->solution)
         g_string_append_printf(out, ", \"winner\": %u", record->winner + 1);
+    if (entry->shape && record->analysis)
+        append_analysis(out, record, TRUE);
     if (style->explains && grid_to_show(record)) {
         g_string_append(out, ", \"steps\": [");
         append_steps(out, record, TRUE);
@@ -216,6 +284,13 @@ void sv_sudoku_write_record(GString *out, const SvSudokuRecord *record, gconstpo
     case SV_LAYOUT_JSON: write_json(out, record, style); return;
     default: write_rows(out, record, style);
     }
+    if (record->entry->rules && grid_to_show(record) &&
+        (style->layout != SV_LAYOUT_LINE || !record->solution)) {
+        sv_sections_append(out, record->entry->shape, record->entry->rules);
+        g_string_append(out, "[End]\n");
+    }
+    if (record->analysis)
+        append_analysis(out, record, FALSE);
     if (style->explains && grid_to_show(record))
         append_steps(out, record, FALSE);
 }

@@ -106,6 +106,43 @@ static void test_misuse(void) {
     g_assert_cmpstr(content, ==, "old");
 }
 
+static void test_setting(void) {
+    g_auto(SvTestRun) analysed =
+        sv_test_cli("1234341221.3....\n", "sudoku", "-", "--analyse", NULL);
+    sv_assert_contains(analysed.out, "1234341221434321\n# solutions: 1\n# redundant: r1c1=1 ");
+    g_auto(SvTestRun) open =
+        sv_test_cli("12343412........\n", "sudoku", "-", "--analyse", "--diagonal", "--json", NULL);
+    sv_assert_contains(open.out, "\"analysis\": {\"solutions\": 1,");
+    sv_assert_contains(open.out, "1234341243212143");
+    g_auto(SvTestRun) made =
+        sv_test_cli(NULL, "sudoku", "--generate", "3", "--technique", "x-wing", NULL);
+    g_auto(SvTestRun) explained = sv_test_cli(made.out, "sudoku", "-", "--explain", NULL);
+    g_assert_true(g_regex_match_simple("^(\\d{81}\n(#.*\n)*# X-wing: .*\n(#.*\n)*){3}$",
+                                       explained.out, 0, 0));
+    g_assert_null(strstr(explained.out, "XY-wing"));
+
+    const char *killer = g_test_get_filename(G_TEST_DIST, "..", "resources", "examples", "sudoku",
+                                             "killer.sdk", NULL);
+    g_auto(SvTestRun) solved = sv_test_cli(NULL, "sudoku", killer, "--rate", NULL);
+    g_assert_true(g_regex_match_simple("^\\d{81}\n$", solved.out, 0, 0));
+    g_auto(SvTestRun) converted = sv_test_cli(NULL, "sudoku", killer, "--convert", NULL);
+    g_auto(SvTestRun) again = sv_test_cli(converted.out, "sudoku", "-", NULL);
+    g_assert_cmpstr(again.out, ==, solved.out);
+    g_auto(SvTestRun) evolved = sv_test_cli(NULL, "sudoku", killer, "--method", "ga", NULL);
+    sv_assert_contains(evolved.err, "only the classic rules");
+    g_assert_cmpint(evolved.status, ==, 1);
+}
+
+static void test_word_in_a_row(void) {
+    g_auto(SvTestRun) run =
+        sv_test_cli("1,0,0,0,0,7,0,9,0\n0,3,NaN,0,2,0,0,0,8\n0,0,9,6,0,0,5,0,0\n0,0,5,3,0,0,9,0,"
+                    "0\n0,1,0,0,8,0,0,0,2\n"
+                    "6,0,0,0,0,4,0,0,0\n3,0,0,0,0,0,0,1,0\n0,4,0,0,0,0,0,0,7\n0,0,7,0,0,0,3,0,0\n",
+                    "sudoku", "-", NULL);
+    sv_assert_contains(run.err, "<stdin>:2:5: this cell is neither");
+    g_assert_cmpstr(run.out, ==, "error\n");
+}
+
 int main(int count, char **arguments) {
     sv_test_init(&count, &arguments);
     g_test_add_func("/cli/sudoku/lines", test_lines);
@@ -115,5 +152,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/cli/sudoku/instruction-sets-agree", test_instruction_sets_agree);
     g_test_add_func("/cli/sudoku/paper-preset", test_paper_preset);
     g_test_add_func("/cli/sudoku/misuse", test_misuse);
+    g_test_add_func("/cli/sudoku/setting", test_setting);
+    g_test_add_func("/cli/sudoku/word-in-a-row", test_word_in_a_row);
     return g_test_run();
 }

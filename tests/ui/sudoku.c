@@ -1,4 +1,5 @@
 // The Sudoku workbench, through real clicks and keys.
+#include "engine/csp/problem.h"
 #include "tests/engine/sudoku/common.h"
 #include "tests/ui/harness.h"
 #include "ui/sudoku/bench.h"
@@ -105,7 +106,8 @@ static void test_follow_and_change(void) {
 }
 
 // The frames of screenshots/sudoku.gif: single breedings, and then the run to its end. Join them by
-//   convert -delay 22 -loop 0 sudoku-frame-*.png '(' +clone -set delay 250 ')' +dither +remap gif:- |
+//   convert -delay 22 -loop 0 sudoku-frame-*.png '(' +clone -set delay 250 ')' +dither +remap gif:-
+//   |
 //       gifsicle -O3 >sudoku.gif
 static void test_film(void) {
     if (!g_getenv("SOLVARIUM_SCREENSHOTS")) {
@@ -245,6 +247,127 @@ static void test_generate_and_type_numbers(void) {
     sv_ui_screenshot("sudoku-twelve", FALSE);
 }
 
+static void choose_from_menu(const char *item) {
+    sv_ui_click("Puzzle Menu");
+    sv_ui_click(item);
+    SV_UI_WAIT(!sv_ui_sees(item));
+}
+
+static void test_setting(void) {
+    g_autofree char *text = g_strconcat(".", &ESCARGOT[1], NULL);
+    open_text("draft.sdk", text);
+    sv_ui_click("Set");
+    WAIT_FOR_TEXT("Verdict", "22 givens, 155 solutions.\n5 clues would make it unique");
+    g_assert_cmphex(bench()->coach.analysis.decisive[0], ==, sv_digit_bit(1));
+    sv_ui_screenshot("sudoku-setting", TRUE);
+    sv_ui_choose("Symmetry of Givens", "Half Turn");
+    click_cell(0, 1);
+    sv_ui_keys("1");
+    g_assert_cmpint(bench()->selected, ==, 80);
+    sv_ui_keys("9");
+    WAIT_FOR_TEXT("Verdict", "no solution.\nTaking away");
+    click_cell(80, 1);
+    sv_ui_keys("4");
+    WAIT_FOR_TEXT("Verdict", "24 givens, one solution");
+    g_assert_false(bench()->coach.analysis.is_binding[80]);
+    sv_ui_keys("Left Delete");
+    WAIT_FOR_TEXT("Verdict", "22 givens, 155");
+}
+
+static gsize export_sheets(const char *name) {
+    g_autofree char *pdf = NULL;
+    gsize length = 0;
+    sv_ui_export("Sheets to Print as PDF", NULL, sv_test_path(name));
+    g_assert_true(g_file_get_contents(sv_test_path(name), &pdf, &length, NULL));
+    return length;
+}
+
+static void test_path_and_answer_pages(void) {
+    sv_ui_click("New Sudoku");
+    sv_ui_click("New Puzzle");
+    sv_ui_choose("Technique", "X-Wing");
+    sv_ui_click("Generate");
+    WAIT_FOR_TEXT("Verdict", "needs X-wing");
+    choose_from_menu("Show Solving Path");
+    sv_ui_click_at("Steps", 30, 36, 1, 1);
+    for (int tries = 0; !strstr(sv_ui_text("Sentence"), "nowhere else in those"); tries++) {
+        g_assert_cmpint(tries, <, 200);
+        sv_ui_keys("Down");
+    }
+    g_assert_cmpint(bench()->shown_step->hint.technique, ==, SV_TECHNIQUE_X_WING);
+    sv_ui_screenshot("sudoku-path", FALSE);
+    sv_ui_keys("End");
+    sv_assert_contains(sv_ui_text("Sentence"), "Every cell is filled");
+
+    gsize alone = export_sheets("puzzle.pdf");
+    choose_from_menu("Add Answer Pages");
+    SV_UI_WAIT(bench()->prints_answers);
+    g_assert_cmpuint(export_sheets("answered.pdf"), >, alone + 500);
+}
+
+static void drag_cells(int from, int to) {
+    SvBoardPlace board = sv_scene_board(bench()->game.givens.shape);
+    SvRect one = sv_board_cell(&board, from), other = sv_board_cell(&board, to);
+    sv_ui_drag("Grid", one.x + 20, one.y + 20, other.x + 20, other.y + 20);
+}
+
+static void test_drawing_rules(void) {
+    open_text("small.sdk", "12..............");
+    sv_ui_click("Jigsaw Regions");
+    drag_cells(1, 2);
+    WAIT_FOR_TEXT("Verdict", "the region of r1c1 has 5 cells");
+    click_cell(6, 1);
+    sv_ui_keys("shift+Left");
+    WAIT_FOR_TEXT("Verdict", "several solutions");
+    sv_ui_click("Killer Cages");
+    drag_cells(2, 6);
+    sv_ui_keys("4");
+    drag_cells(12, 14);
+    sv_ui_keys("9");
+    sv_ui_click("Run");
+    WAIT_FOR_RESULT(SV_RESULT_SOLVED);
+    const guint8 *solution = sv_bench_solution(bench(), 0);
+    g_assert_cmpint(solution[2] + solution[6], ==, 4);
+    g_assert_cmpint(solution[15], ==, 1 + 2 + 3 + 4 - 9);
+    sv_ui_keys("ctrl+shift+s");
+    sv_ui_choose_file(sv_test_path("ruled.sdk"));
+    SV_UI_WAIT(!sv_page_is_modified(sv_ui_page()));
+    g_autofree char *text = sv_test_read(sv_test_path("ruled.sdk"));
+    sv_assert_contains(
+        text, "[Regions]\nAAAB\nABBB\nCCDD\nCCDD\n[Cages]\n4 r1c3 r2c3\n9 r4c1 r4c2 r4c3\n");
+    sv_ui_keys("ctrl+z ctrl+z");
+    g_assert_cmpint(bench()->game.rules.cages[13], ==, 0);
+    g_assert_cmpint(bench()->game.rules.sums[2], ==, 4);
+}
+
+static void test_variant_examples(void) {
+    const SvExample *examples = sv_workbench_find("sudoku")->examples;
+    for (guint i = 0; examples[i].title; i++) {
+        if (!strstr("killer.sdk jigsaw.sdk", examples[i].file))
+            continue;
+        gtk_widget_activate_action(GTK_WIDGET(sv_ui_window()), "win.example", "(su)", "sudoku", i);
+        SV_UI_WAIT(sv_ui_page() && g_str_equal(sv_page_name(sv_ui_page()), examples[i].file));
+        WAIT_FOR_TEXT("Verdict", "one solution");
+        sv_ui_click("Set");
+        WAIT_FOR_TEXT("Verdict", "redundant");
+        g_autofree char *name = g_strdup_printf("sudoku-%.6s", examples[i].file);
+        sv_ui_screenshot(name, TRUE);
+    }
+}
+
+static void test_open_as_constraints(void) {
+    open_example("An Expert Puzzle, with Hints");
+    choose_from_menu("Open as Constraints");
+    SV_UI_WAIT(g_str_equal(sv_page_workbench(sv_ui_page())->id, "csp"));
+    const SvCspProblem *problem = sv_page_document(sv_ui_page());
+    g_assert_cmpuint(problem->variables->len, ==, 81);
+    g_assert_cmpuint(problem->constraints->len, ==, 27);
+    sv_page_set_pace(sv_ui_page(), 0);
+    sv_ui_click("Run");
+    WAIT_FOR_RESULT(SV_RESULT_SOLVED);
+    sv_ui_screenshot("sudoku-constraints", FALSE);
+}
+
 int main(int count, char **arguments) {
     sv_ui_init(&count, &arguments);
     sv_ui_add_test("/ui/sudoku/type-evolve-and-export", test_type_evolve_and_export);
@@ -255,6 +378,11 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/sudoku/list", test_list);
     sv_ui_add_test("/ui/sudoku/example-list", test_example_list);
     sv_ui_add_test("/ui/sudoku/generate", test_generate_and_type_numbers);
+    sv_ui_add_test("/ui/sudoku/setting", test_setting);
+    sv_ui_add_test("/ui/sudoku/path-and-answer-pages", test_path_and_answer_pages);
+    sv_ui_add_test("/ui/sudoku/drawing-rules", test_drawing_rules);
+    sv_ui_add_test("/ui/sudoku/variant-examples", test_variant_examples);
+    sv_ui_add_test("/ui/sudoku/open-as-constraints", test_open_as_constraints);
     sv_ui_add_test("/ui/sudoku/film", test_film);
     return g_test_run();
 }

@@ -7,15 +7,23 @@
 #include "ui/table.h"
 #include "ui/workbench.h"
 
-typedef enum { SV_TOOL_GIVEN, SV_TOOL_ENTRY, SV_TOOL_MARK } SvSudokuTool;
+typedef enum {
+    SV_TOOL_GIVEN,
+    SV_TOOL_ENTRY,
+    SV_TOOL_MARK,
+    SV_TOOL_CAGE,
+    SV_TOOL_REGION
+} SvSudokuTool;
 typedef enum { SV_TASK_SOLVE, SV_TASK_SOLVE_ALL, SV_TASK_GENERATE } SvSudokuTask;
 
-// A record as a job's result. It is followed by the solution or, from the generator, the puzzle.
+// A record as a job's result. It is followed by the solution or, from the generator, the puzzle;
+// and then by any analysis.
 typedef struct {
     const SvSudokuShape *shape;
     guint32 index, count, generation, winner;
     SvSudokuStatus status;
     SvTechnique rating;
+    gboolean is_classic, has_analysis;
 } SvSudokuAnswer;
 
 extern const SvSudokuReporter sv_sudoku_answer_reporter;
@@ -32,12 +40,26 @@ typedef struct {
     SvJob *job;
     guint poll;
     SvSudokuGrid givens, solution;
+    SvSudokuRules rules;
+    gboolean analyses, has_analysis;
+    SvSudokuAnalysis analysis;
     SvSudokuStatus status;
     GtkWidget *label, *hint_button;
     gboolean has_hint, marks_automatically;
     SvHint hint;
     SvSudokuState state; // in which the hint was found
 } SvSudokuCoach;
+
+// The form of the Setting section.
+typedef struct {
+    SvSymmetry symmetry;
+    gboolean has_diagonals;
+} SvSudokuSetting;
+
+typedef struct {
+    SvHint hint;
+    SvSudokuState state; // in which it was found
+} SvSudokuStep;
 
 typedef struct {
     SvPage *page;
@@ -55,6 +77,17 @@ typedef struct {
     SvSudokuCoach coach;
     SvSudokuOptions generator;
     int puzzles_per_page;
+    gboolean prints_answers;
+
+    gboolean is_setting, has_extended; // the latter in this drag
+    SvSudokuSetting setting;
+    GtkWidget *setting_section, *setting_form;
+
+    // The human way to the solution. Its last step has no hint, and is where that way ends.
+    GArray *path;
+    gboolean is_path_stale;
+    SvTable *path_table;
+    const SvSudokuStep *shown_step; // in place of the game; or NULL
 
     SvSudokuTask next_task, task;
     guint run_first; // the puzzle that the run's first answer is for
@@ -73,8 +106,10 @@ static inline const SvSudokuDocument *sv_bench_document(const SvSudokuBench *ben
 }
 
 // workbench.c
+void sv_bench_update_legend(SvSudokuBench *bench);
 void sv_bench_show_puzzle(SvSudokuBench *bench, guint index);
-void sv_bench_commit(SvSudokuBench *bench, const SvSudokuGame *game, const char *label);
+void sv_bench_commit(SvSudokuBench *bench, const SvSudokuGame *game, const char *label,
+                     SvEdit edit);
 // In place of an only puzzle that is empty or `replaces` allows, and otherwise in a new tab.
 void sv_bench_adopt(SvSudokuBench *bench, SvSudokuDocument *document, const char *name,
                     gboolean replaces);
@@ -95,6 +130,22 @@ void sv_coach_marks(const SvSudokuBench *bench, SvDigits *marks);
 // panel.c
 void sv_bench_build_panel(SvSudokuBench *bench);
 void sv_bench_describe_selection(SvSudokuBench *bench);
+
+// setting.c
+void sv_setting_build(SvSudokuBench *bench);
+void sv_setting_follow_game(SvSudokuBench *bench);
+void sv_setting_show(SvSudokuBench *bench, gboolean is_setting);
+void sv_setting_find_owed(const SvSudokuBench *bench, guint8 *is_owed);
+// Empties the cells that go with this one under the symmetry.
+void sv_setting_clear_partners(const SvSudokuBench *bench, SvSudokuGame *game, int cell);
+// Where the next given goes, after one in this cell.
+int sv_setting_next_cell(const SvSudokuBench *bench, int cell);
+// Takes a cell into the cage or the region of the selected one, as the tool says, and selects it.
+void sv_setting_extend(SvSudokuBench *bench, int cell);
+
+// steps.c
+void sv_steps_build(SvSudokuBench *bench);
+void sv_steps_forget(SvSudokuBench *bench);
 
 // collection.c
 void sv_bench_build_collection(SvSudokuBench *bench);

@@ -67,11 +67,27 @@ static void add_lines(SvPaint *paint, const SvBoardPlace *board, int rows_apart,
     }
 }
 
+static void add_borders(SvPaint *paint, const SvBoardPlace *board, double pixels) {
+    int size = board->shape->size;
+    const guint8 *regions = board->rules->regions;
+    add_lines(paint, board, size, size, pixels);
+    for (int cell = 0; cell < board->shape->cell_count; cell++) {
+        SvRect area = sv_board_cell(board, cell);
+        if (cell % size && regions[cell] != regions[cell - 1])
+            add_line(paint, (SvRect){area.x, area.y, 0, area.height}, pixels);
+        if (cell >= size && regions[cell] != regions[cell - size])
+            add_line(paint, (SvRect){area.x, area.y, area.width, 0}, pixels);
+    }
+}
+
 void sv_board_draw_lines(SvPaint *paint, const SvBoardPlace *board) {
     add_lines(paint, board, 1, 1, 1);
     sv_paint_fill(paint, SV_ROLE_RULED_OUT, paint->theme.high_contrast ? 1 : 0.35);
-    add_lines(paint, board, board->shape->box_rows, board->shape->box_columns,
-              1 + (board->side * paint->scale > 260) + paint->theme.high_contrast);
+    double pixels = 1 + (board->side * paint->scale > 260) + paint->theme.high_contrast;
+    if (board->rules && board->rules->regions[0])
+        add_borders(paint, board, pixels + 1);
+    else
+        add_lines(paint, board, board->shape->box_rows, board->shape->box_columns, pixels);
     sv_paint_fill(paint, SV_ROLE_SECONDARY, 1);
 }
 
@@ -108,7 +124,7 @@ static void draw_clash(SvPaint *paint, SvRect area) {
 void sv_board_draw_states(SvPaint *paint, const SvBoardPlace *board, const guint8 *givens,
                           const guint8 *digits) {
     guint8 clashes[SV_SUDOKU_MOST_CELLS];
-    gboolean is_solved = sv_sudoku_find_clashes(board->shape, digits, clashes) == 0 &&
+    gboolean is_solved = sv_rules_find_clashes(board->rules, board->shape, digits, clashes) == 0 &&
                          sv_sudoku_count_filled(board->shape, digits) == board->shape->cell_count;
     for (int cell = 0; cell < board->shape->cell_count; cell++) {
         SvRect area = sv_board_cell(board, cell);
@@ -135,6 +151,10 @@ static double mark_size(const SvBoardPlace *board, SvRect part) {
 SvRect sv_board_mark(const SvPaint *paint, const SvBoardPlace *board, int cell, SvDigits marks,
                      int digit) {
     SvRect area = sv_board_cell(board, cell);
+    // A cage's outline and its sum take the rim.
+    if (board->rules && board->rules->cages[cell])
+        area = (SvRect){area.x + 0.15 * area.width, area.y + 0.22 * area.width, 0.74 * area.width,
+                        0.74 * area.width};
     SvRect fixed = part_of_cell(area, digit - 1, board->shape->box_columns, board->shape->box_rows);
     int across = __builtin_popcount(marks) <= 4 ? 2 : 3;
     if (board->shape->size <= 9 || sv_paint_is_legible(paint, mark_size(board, fixed)) ||
@@ -179,6 +199,8 @@ void sv_board_draw_swap(SvPaint *paint, const SvBoardPlace *board, int one, int 
 void sv_board_draw_plain(SvPaint *paint, const SvBoardPlace *board, const guint8 *givens,
                          const guint8 *digits) {
     sv_board_draw_lines(paint, board);
+    if (board->rules)
+        sv_board_draw_rules(paint, board);
     for (int cell = 0; cell < board->shape->cell_count; cell++)
         sv_board_draw_digit(paint, board, cell, digits ? digits[cell] : givens[cell],
                             givens[cell] ? SV_ROLE_INK : SV_ROLE_SECONDARY, givens[cell]);

@@ -1,7 +1,7 @@
 // Drawing one grid, of any size, anywhere.
 #pragma once
 
-#include "engine/sudoku/grid.h"
+#include "engine/sudoku/rules.h"
 #include "ui/paint.h"
 
 // The strength of a fill in a state's colour.
@@ -10,6 +10,7 @@
 typedef struct {
     const SvSudokuShape *shape;
     double x, y, side;
+    const SvSudokuRules *rules; // may be NULL
 } SvBoardPlace;
 
 static inline double sv_board_pitch(const SvBoardPlace *board) {
@@ -22,6 +23,8 @@ SvRect sv_board_house(const SvBoardPlace *board, int house);
 int sv_board_cell_at(const SvBoardPlace *board, double x, double y);
 
 void sv_board_draw_lines(SvPaint *paint, const SvBoardPlace *board);
+// The diagonals, and the cages with their sums.
+void sv_board_draw_rules(SvPaint *paint, const SvBoardPlace *board);
 
 // Adds to the path, on whole pixels.
 void sv_board_add_rectangle(SvPaint *paint, SvRect area);

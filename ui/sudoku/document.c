@@ -20,7 +20,7 @@ SvSudokuDocument *sv_sudoku_document_new(SvSudokuList *list) {
 
 SvSudokuDocument *sv_sudoku_document_blank(int size) {
     SvSudokuList *list = sv_sudoku_list_new();
-    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(size)});
+    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(size)}, NULL);
     return sv_sudoku_document_new(list);
 }
 
@@ -67,6 +67,8 @@ void sv_sudoku_document_game(const SvSudokuDocument *document, guint index, SvSu
         *game = (SvSudokuGame){sv_sudoku_grid(shape, sv_sudoku_list_cells(*document->list, index))};
     else
         *game = (SvSudokuGame){{sv_sudoku_shape(9)}};
+    if (!edit && shape && sv_sudoku_document_entry(document, index)->rules)
+        game->rules = *sv_sudoku_document_entry(document, index)->rules;
 }
 
 SvSudokuList *sv_sudoku_document_puzzles(const SvSudokuDocument *document) {
@@ -75,6 +77,7 @@ SvSudokuList *sv_sudoku_document_puzzles(const SvSudokuDocument *document) {
         const Edit *edit = &g_array_index(document->edits, Edit, i);
         memcpy(sv_sudoku_list_cells(list, edit->index), edit->game.givens.cells,
                edit->game.givens.shape->cell_count);
+        sv_sudoku_entry_set_rules(&list->entries[edit->index], &edit->game.rules);
     }
     return list;
 }
@@ -147,20 +150,25 @@ gpointer sv_sudoku_document_read(const char *name, GBytes *bytes, GError **error
     return NULL;
 }
 
-static gboolean has_progress(const SvSudokuDocument *document) {
-    for (guint i = 0; i < document->edits->len; i++)
-        if (sv_game_has_progress(&g_array_index(document->edits, Edit, i).game))
+static gboolean needs_sections(const SvSudokuDocument *document) {
+    for (guint i = 0; i < document->edits->len; i++) {
+        const SvSudokuGame *game = &g_array_index(document->edits, Edit, i).game;
+        if (sv_game_has_progress(game) || !sv_rules_are_classic(&game->rules))
+            return TRUE;
+    }
+    for (guint i = 0; i < sv_sudoku_document_count(document); i++)
+        if (sv_sudoku_document_entry(document, i)->rules)
             return TRUE;
     return FALSE;
 }
 
-// Only sections can hold progress, so they are used whatever the suffix.
+// Only sections can hold progress and rules, so they are used whatever the suffix.
 GBytes *sv_sudoku_document_write(const char *name, gconstpointer data, GError **error) {
     const SvSudokuDocument *document = data;
     guint count = sv_sudoku_document_count(document);
     SvSudokuStyle style = {
         sv_sudoku_layout_of_path(name, count > 1 ? SV_LAYOUT_LINE : SV_LAYOUT_SDK)};
-    gboolean uses_sections = has_progress(document);
+    gboolean uses_sections = needs_sections(document);
     GString *out = g_string_new(NULL);
     for (guint i = 0, written = 0; i < count; i++) {
         const SvSudokuEntry *entry = sv_sudoku_document_entry(document, i);

@@ -1,10 +1,13 @@
 // The grid under the mouse and the keyboard.
+#include "engine/sudoku/sections.h"
 #include "engine/sudoku/write.h"
 #include "ui/sudoku/bench.h"
 
 enum { SECOND_KEY_MICROSECONDS = 900 * 1000 };
 
 void sv_bench_select(SvSudokuBench *bench, int cell) {
+    if (bench->shown_step)
+        sv_coach_drop_hint(bench);
     bench->typed_until = cell == bench->selected ? bench->typed_until : 0;
     bench->selected = cell;
     sv_bench_describe_selection(bench);
@@ -12,10 +15,16 @@ void sv_bench_select(SvSudokuBench *bench, int cell) {
 }
 
 static void put(SvSudokuBench *bench, SvSudokuTool tool, int digit) {
-    static const char *const labels[] = {"Set Given", "Set Entry", "Pencil Mark"};
+    static const char *const labels[] = {"Set Given", "Set Entry", "Pencil Mark", "Set Sum"};
     SvSudokuGame game = bench->game;
     int cell = bench->selected;
-    if (tool != SV_TOOL_GIVEN && game.givens.cells[cell]) {
+    if (tool == SV_TOOL_REGION) {
+        sv_page_say(
+            bench->page,
+            "Drag from a region over the cells that it should take, or hold Shift with an arrow");
+        return;
+    }
+    if ((tool == SV_TOOL_ENTRY || tool == SV_TOOL_MARK) && game.givens.cells[cell]) {
         sv_page_say(bench->page, "This cell is a given; change it with the Givens tool (Ctrl+1)");
         return;
     }
@@ -24,29 +33,38 @@ static void put(SvSudokuBench *bench, SvSudokuTool tool, int digit) {
         sv_coach_marks(bench, shown);
         game.marks[cell] = shown[cell];
         sv_game_toggle_mark(&game, cell, digit);
+    } else if (tool == SV_TOOL_CAGE && digit) {
+        sv_rules_set_sum(&game.rules, cell, digit);
+    } else if (tool == SV_TOOL_CAGE) {
+        sv_rules_remove_cage(&game.rules, cell);
     } else {
+        if (tool == SV_TOOL_GIVEN && !digit && game.givens.cells[cell])
+            sv_setting_clear_partners(bench, &game, cell);
         (tool == SV_TOOL_GIVEN ? sv_game_set_given : sv_game_set_entry)(&game, cell, digit);
     }
-    sv_bench_commit(bench, &game, labels[tool]);
+    sv_bench_commit(bench, &game, labels[tool], SV_EDIT_PLAIN);
 }
 
-// In a large grid, two quick keys make one number. The first is taken back, marks and all.
+// In a large grid, or for a sum, quick keys make one number. The first is taken back, marks and
+// all.
 static void type_digit(SvSudokuBench *bench, SvSudokuTool tool, int digit, gboolean is_decimal) {
     const SvSudokuShape *shape = bench->game.givens.shape;
+    int most = tool == SV_TOOL_CAGE ? shape->size * (shape->size + 1) / 2 : shape->size;
     int longer = 10 * bench->typed_digit + digit;
-    gboolean extends = is_decimal && bench->typed_digit && longer <= shape->size &&
+    gboolean extends = is_decimal && bench->typed_digit && longer <= most &&
                        g_get_monotonic_time() < bench->typed_until;
-    if (!extends && digit > shape->size)
+    if (!extends && digit > most)
         return;
     if (extends)
         memcpy(bench->game.marks, bench->marks_before_typing, sizeof bench->game.marks);
     memcpy(bench->marks_before_typing, bench->game.marks, sizeof bench->game.marks);
-    put(bench, tool, extends ? longer : digit);
-    bench->typed_digit = is_decimal && !extends && 10 * digit <= shape->size ? digit : 0;
+    digit = extends ? longer : digit;
+    put(bench, tool, digit);
+    bench->typed_digit = is_decimal && 10 * digit <= most ? digit : 0;
     bench->typed_until = g_get_monotonic_time() + SECOND_KEY_MICROSECONDS;
     // Givens are typed in one go, as they are read.
     if (tool == SV_TOOL_GIVEN && !bench->typed_digit)
-        sv_bench_select(bench, (bench->selected + 1) % shape->cell_count);
+        sv_bench_select(bench, sv_setting_next_cell(bench, bench->selected));
 }
 
 static void on_pad_clicked(GtkWidget *button, SvSudokuBench *bench) {
@@ -56,7 +74,13 @@ static void on_pad_clicked(GtkWidget *button, SvSudokuBench *bench) {
         gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_ancestor(button, GTK_TYPE_POPOVER)));
 }
 
+static gboolean draws_rules(const SvSudokuBench *bench) {
+    return sv_canvas_tool(bench->canvas) >= SV_TOOL_CAGE;
+}
+
 static void pop_up_pad(SvSudokuBench *bench) {
+    if (draws_rules(bench))
+        return;
     const SvSudokuShape *shape = bench->game.givens.shape;
     GtkGrid *pad = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
     for (int digit = 1; digit <= shape->size + 1; digit++) {
@@ -86,10 +110,14 @@ static void follow(SvSudokuBench *bench, int population) {
 
 void sv_bench_on_pointer(gpointer self, const SvPointer *pointer) {
     SvSudokuBench *bench = self;
-    if (pointer->action != SV_POINTER_PRESS && pointer->action != SV_POINTER_MENU)
-        return;
     SvBoardPlace board = sv_scene_board(bench->game.givens.shape);
     int cell = sv_board_cell_at(&board, pointer->x, pointer->y);
+    if (pointer->action == SV_POINTER_DRAG && draws_rules(bench) && cell >= 0 &&
+        bench->selected >= 0 && cell != bench->selected)
+        sv_setting_extend(bench, cell);
+    if (pointer->action != SV_POINTER_PRESS && pointer->action != SV_POINTER_MENU)
+        return;
+    bench->has_extended = FALSE;
     int population =
         bench->snapshot ? sv_evolution_population_at(bench->snapshot, pointer->x, pointer->y) : -1;
     if (population >= 0) {
@@ -122,15 +150,21 @@ static void copy(SvSudokuBench *bench) {
     SvSudokuGrid digits = sv_game_digits(&bench->game);
     g_autoptr(GString) text = g_string_new(NULL);
     sv_sudoku_append_grid(text, SV_LAYOUT_LINE, digits.shape, solution ? solution : digits.cells);
+    if (!solution && !sv_rules_are_classic(&bench->game.rules))
+        sv_sections_append(g_string_append_c(text, '\n'), digits.shape, &bench->game.rules);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(bench->page)), text->str);
     sv_page_toast(bench->page, "Copied the grid");
 }
 
-static gboolean move(SvSudokuBench *bench, int rows, int columns) {
+static gboolean move(SvSudokuBench *bench, int rows, int columns, GdkModifierType modifiers) {
     SvBoardPlace board = sv_scene_board(bench->game.givens.shape);
     int size = board.shape->size, from = bench->selected;
     int to = (from / size + rows + size) % size * size + (from + columns + size) % size;
-    sv_bench_select(bench, from < 0 ? 0 : to);
+    bench->has_extended = FALSE;
+    if (from >= 0 && modifiers & GDK_SHIFT_MASK && draws_rules(bench))
+        sv_setting_extend(bench, to);
+    else
+        sv_bench_select(bench, from < 0 ? 0 : to);
     sv_canvas_reveal(bench->canvas, sv_board_cell(&board, bench->selected));
     return TRUE;
 }
@@ -166,10 +200,10 @@ gboolean sv_bench_on_key(gpointer self, guint key, GdkModifierType modifiers) {
         return key == GDK_KEY_v || key == GDK_KEY_c;
     }
     switch (key) {
-    case GDK_KEY_Left: return move(bench, 0, -1);
-    case GDK_KEY_Right: return move(bench, 0, 1);
-    case GDK_KEY_Up: return move(bench, -1, 0);
-    case GDK_KEY_Down: return move(bench, 1, 0);
+    case GDK_KEY_Left: return move(bench, 0, -1, modifiers);
+    case GDK_KEY_Right: return move(bench, 0, 1, modifiers);
+    case GDK_KEY_Up: return move(bench, -1, 0, modifiers);
+    case GDK_KEY_Down: return move(bench, 1, 0, modifiers);
     case GDK_KEY_Escape:
         sv_coach_drop_hint(bench);
         sv_bench_select(bench, -1);

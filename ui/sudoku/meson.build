@@ -1,3 +1,3 @@
 ui_sources += files(
-  'board.c', 'coach.c', 'collection.c', 'document.c', 'editing.c', 'evolution.c', 'exports.c',
-  'panel.c', 'running.c', 'scene.c', 'sheets.c', 'telling.c', 'workbench.c')
+  'board.c', 'board_rules.c', 'coach.c', 'collection.c', 'document.c', 'editing.c', 'evolution.c', 'exports.c',
+  'panel.c', 'running.c', 'scene.c', 'setting.c', 'sheets.c', 'steps.c', 'telling.c', 'workbench.c')

@@ -39,13 +39,35 @@ static void on_automatic_marks(GSimpleAction *action, GVariant *state, gpointer 
 
 static void on_clear_progress(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuBench *bench = self;
-    sv_bench_commit(bench, &(SvSudokuGame){bench->game.givens}, "Clear Entries");
+    sv_bench_commit(bench, &(SvSudokuGame){bench->game.givens, .rules = bench->game.rules},
+                    "Clear Entries", SV_EDIT_PLAIN);
+}
+
+static void on_setting(GSimpleAction *action, GVariant *state, gpointer bench) {
+    g_simple_action_set_state(action, state);
+    sv_setting_show(bench, g_variant_get_boolean(state));
+}
+
+static void on_classic_rules(GSimpleAction *action, GVariant *unused, gpointer self) {
+    SvSudokuGame game = ((SvSudokuBench *)self)->game;
+    game.rules = (SvSudokuRules){0};
+    sv_bench_commit(self, &game, "Change Rules", SV_EDIT_PLAIN);
+}
+
+static void on_path(GSimpleAction *action, GVariant *unused, gpointer bench) {
+    sv_page_show_drawer(((SvSudokuBench *)bench)->page, "Path");
+    sv_page_open_drawer(((SvSudokuBench *)bench)->page, TRUE);
+}
+
+static void on_answer_pages(GSimpleAction *action, GVariant *state, gpointer bench) {
+    g_simple_action_set_state(action, state);
+    ((SvSudokuBench *)bench)->prints_answers = g_variant_get_boolean(state);
 }
 
 static void on_constraints(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuBench *bench = self;
     sv_page_open_beside(bench->page, "csp", "Sudoku",
-                        sv_sudoku_as_constraints(&bench->game.givens));
+                        sv_sudoku_as_constraints(&bench->game.givens, &bench->game.rules));
 }
 
 static void on_print(GSimpleAction *action, GVariant *unused, gpointer bench) {
@@ -86,6 +108,10 @@ static const GActionEntry actions[] = {
     {"hint", on_hint},
     {"automatic-marks", .state = "false", .change_state = on_automatic_marks},
     {"clear-progress", on_clear_progress},
+    {"setting", .state = "false", .change_state = on_setting},
+    {"classic-rules", on_classic_rules},
+    {"path", on_path},
+    {"answer-pages", .state = "false", .change_state = on_answer_pages},
     {"constraints", on_constraints},
     {"print", on_print},
     {"per-page", NULL, "i", "6", on_per_page},
@@ -128,6 +154,8 @@ static GtkWidget *new_menu_button(void) {
     g_autoptr(GMenu) per_page = g_menu_new();
     g_menu_append(menu, "Automatic Pencil Marks", "page.automatic-marks");
     g_menu_append(menu, "Clear Entries and Marks", "page.clear-progress");
+    g_menu_append(menu, "Return to Classic Rules", "page.classic-rules");
+    g_menu_append(menu, "Show Solving Path", "page.path");
     g_menu_append(menu, "Open as Constraints", "page.constraints");
     g_menu_append(per_page, "One", "page.per-page(1)");
     g_menu_append(per_page, "Two", "page.per-page(2)");
@@ -135,6 +163,7 @@ static GtkWidget *new_menu_button(void) {
     g_menu_append(per_page, "Six", "page.per-page(6)");
     g_menu_append(printing, "Print…", "page.print");
     g_menu_append_submenu(printing, "Puzzles to a Page", G_MENU_MODEL(per_page));
+    g_menu_append(printing, "Add Answer Pages", "page.answer-pages");
     g_menu_append_section(menu, NULL, G_MENU_MODEL(printing));
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic",
                                      "menu-model", menu, "tooltip-text", "Puzzle Menu", NULL);
@@ -173,6 +202,11 @@ void sv_bench_build_panel(SvSudokuBench *bench) {
     bench->coach.hint_button = add_button(buttons, "Hint", "page.hint");
     gtk_widget_set_tooltip_text(bench->coach.hint_button,
                                 "Explain the next step, or take it (Ctrl+H)");
+    gtk_box_append(GTK_BOX(buttons),
+                   g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", "Set", "action-name",
+                                "page.setting", "hexpand", TRUE, "focus-on-click", FALSE,
+                                "tooltip-text", "Show what each clue does, as you set a puzzle",
+                                NULL));
     gtk_box_append(GTK_BOX(buttons), new_generator_button(bench));
     gtk_box_append(GTK_BOX(buttons), new_menu_button());
     gtk_box_append(GTK_BOX(heading), sv_label_new("Puzzle", "heading"));
@@ -181,5 +215,6 @@ void sv_bench_build_panel(SvSudokuBench *bench) {
     gtk_box_append(GTK_BOX(section), bench->coach.label);
     gtk_box_append(GTK_BOX(section), buttons);
     sv_page_add_section(bench->page, section);
+    sv_setting_build(bench);
     sv_page_add_section(bench->page, bench->presets = new_presets());
 }

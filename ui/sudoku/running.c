@@ -11,13 +11,22 @@ enum { MOST_RATED = 20000, MOST_GENERATED = 1000000 };
 
 static void write_answer(GString *out, const SvSudokuRecord *record, gconstpointer unused) {
     const SvSudokuShape *shape = record->entry->shape;
-    SvSudokuAnswer answer = {shape,          record->index,  record->count, record->generation,
-                             record->winner, record->status, record->rating};
+    SvSudokuAnswer answer = {shape,
+                             record->index,
+                             record->count,
+                             record->generation,
+                             record->winner,
+                             record->status,
+                             record->rating,
+                             !record->entry->rules,
+                             record->analysis != NULL};
     g_string_append_len(out, (const char *)&answer, sizeof answer);
     if (shape)
         g_string_append_len(out,
                             (const char *)(record->solution ? record->solution : record->givens),
                             shape->cell_count);
+    if (record->analysis)
+        g_string_append_len(out, (const char *)record->analysis, sizeof *record->analysis);
 }
 
 const SvSudokuReporter sv_sudoku_answer_reporter = {write_answer};
@@ -27,7 +36,8 @@ const guint8 *sv_sudoku_next_answer(GBytes *result, gsize *offset, SvSudokuAnswe
         return NULL;
     const guint8 *start = (const guint8 *)g_bytes_get_data(result, NULL) + *offset;
     memcpy(answer, start, sizeof *answer);
-    *offset += sizeof *answer + (answer->shape ? answer->shape->cell_count : 0);
+    *offset += sizeof *answer + (answer->shape ? answer->shape->cell_count : 0) +
+               (answer->has_analysis ? sizeof(SvSudokuAnalysis) : 0);
     return start + sizeof *answer;
 }
 
@@ -85,7 +95,10 @@ static gboolean check_puzzle(const SvSudokuBench *bench, GError **error) {
         bench->game.givens.shape->size > SV_GENETIC_MOST_DIGITS)
         return sv_fail(error, SV_ERROR_UNSUPPORTED,
                        "The genetic algorithm takes grids up to 16×16. Use exact search.");
-    return TRUE;
+    if (bench->run_options.method == SV_SUDOKU_GENETIC && !sv_rules_are_classic(&bench->game.rules))
+        return sv_fail(error, SV_ERROR_UNSUPPORTED,
+                       "The genetic algorithm knows only the classic rules. Use exact search.");
+    return sv_rules_are_whole(&bench->game.rules, bench->game.givens.shape, error);
 }
 
 SvJob *sv_bench_start(gpointer self, const SvJobOptions *common, gconstpointer options,
@@ -116,7 +129,7 @@ SvJob *sv_bench_start(gpointer self, const SvJobOptions *common, gconstpointer o
     bench->run_first = is_all ? 0 : bench->current;
     SvSudokuList *list = is_all ? sv_sudoku_document_puzzles(document) : sv_sudoku_list_new();
     if (!is_all)
-        sv_sudoku_list_add_grid(list, &bench->game.givens);
+        sv_sudoku_list_add_grid(list, &bench->game.givens, &bench->game.rules);
     return sv_sudoku_solve_job(list, NULL, sv_sudoku_answer_reporter, common, run);
 }
 
@@ -176,14 +189,15 @@ void sv_bench_take_result(gpointer self, GBytes *result) {
                    answer->shape->cell_count);
         } else if (answer->shape) {
             const SvSudokuEntry *entry = sv_sudoku_document_entry(sv_bench_document(bench), index);
-            bench->outcomes[index] =
-                (SvSudokuOutcome){answer->status, answer->rating, bench->run_options.rate};
+            bench->outcomes[index] = (SvSudokuOutcome){
+                answer->status, answer->rating, bench->run_options.rate && answer->is_classic};
             memcpy(bench->solutions + entry->offset, cells, answer->shape->cell_count);
         }
     }
     if (bench->task != SV_TASK_SOLVE)
         set_figure(bench, 0, "puzzles", "%u", bench->answer_count);
     sv_bench_refresh_collection(bench);
+    sv_bench_describe_selection(bench);
     sv_canvas_redraw(bench->canvas);
 }
 
@@ -217,7 +231,7 @@ static void finish_exact(SvSudokuBench *bench) {
     set_figure(bench, 0, "solutions", "%s%u", is_whole ? "" : "≥ ", answer->count);
     set_figure(bench, 3, "givens", "%d",
                sv_sudoku_count_filled(answer->shape, bench->game.givens.cells));
-    if (answer->status == SV_SUDOKU_UNIQUE)
+    if (answer->status == SV_SUDOKU_UNIQUE && answer->is_classic)
         set_figure(bench, 2, "difficulty", "%s",
                    sv_sudoku_levels[sv_technique_level(answer->rating)].label);
     sv_page_set_result(bench->page, answer->count ? SV_RESULT_SOLVED : SV_RESULT_NO_SOLUTION,

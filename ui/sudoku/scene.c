@@ -44,12 +44,49 @@ static void draw_hint(SvPaint *paint, const SvBoardPlace *board, const SvHint *h
     }
 }
 
+static void draw_setting(SvPaint *paint, const SvSudokuScene *scene, const SvBoardPlace *board) {
+    const SvSudokuAnalysis *analysis = scene->analysis;
+    for (int cell = 0; cell < board->shape->cell_count; cell++) {
+        SvRect area = sv_board_cell(board, cell);
+        if (scene->is_owed[cell])
+            sv_board_outline(paint, sv_rect_grown(area, -2), SV_ROLE_WAITING, 2);
+        if (!analysis)
+            continue;
+        for (SvDigits left = analysis->decisive[cell]; left; left &= left - 1) {
+            SvRect mark =
+                sv_board_mark(paint, board, cell, scene->marks[cell], sv_lowest_digit(left));
+            sv_board_fill(paint, mark, SV_ROLE_SETTLED, SV_BOARD_TINT);
+            sv_board_outline(paint, mark, SV_ROLE_SETTLED, 1.25);
+        }
+        if (scene->game->givens.cells[cell] && analysis->count && !analysis->is_binding[cell]) {
+            sv_path_cross(paint, area.x + 0.8 * area.width, area.y + 0.2 * area.width,
+                          0.07 * area.width);
+            sv_paint_stroke(paint, SV_ROLE_RULED_OUT, 2);
+        }
+        if (!analysis->count && analysis->is_binding[cell])
+            sv_board_outline(paint, sv_rect_grown(area, -2), SV_ROLE_IN_HAND, 3);
+    }
+}
+
+static void mark_uneven_regions(SvPaint *paint, const SvBoardPlace *board) {
+    for (int region = 0; board->rules->regions[0] && region < board->shape->size; region++) {
+        int excess = sv_rules_region_size(board->rules, board->shape, region) - board->shape->size;
+        for (int cell = 0; excess && cell < board->shape->cell_count; cell++)
+            if (sv_rules_region(board->rules, board->shape, cell) == region)
+                sv_board_fill(paint, sv_board_cell(board, cell),
+                              excess > 0 ? SV_ROLE_CONFLICT : SV_ROLE_WAITING, SV_BOARD_TINT);
+    }
+}
+
 static void draw_game(SvPaint *paint, const SvSudokuScene *scene, const SvBoardPlace *board) {
     SvSudokuGrid digits = scene->solution ? sv_sudoku_grid(board->shape, scene->solution)
                                           : sv_game_digits(scene->game);
     sv_board_draw_states(paint, board, scene->game->givens.cells, digits.cells);
+    mark_uneven_regions(paint, board);
     mark_equal_digits(paint, scene, board, digits.cells);
     sv_board_draw_plain(paint, board, scene->game->givens.cells, digits.cells);
+    if (scene->is_owed && !scene->solution)
+        draw_setting(paint, scene, board);
     if (scene->hint)
         draw_hint(paint, board, scene->hint, scene->marks);
     for (int cell = 0; cell < board->shape->cell_count; cell++)
@@ -59,6 +96,7 @@ static void draw_game(SvPaint *paint, const SvSudokuScene *scene, const SvBoardP
 
 void sv_scene_draw(SvPaint *paint, const SvSudokuScene *scene) {
     SvBoardPlace board = sv_scene_board(scene->game->givens.shape);
+    board.rules = &scene->game->rules;
     if (scene->snapshot)
         sv_evolution_draw_champion(paint, scene);
     else

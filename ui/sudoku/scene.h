@@ -1,6 +1,7 @@
 // What the canvas shows: a puzzle being worked on or, beside it, a genetic run.
 #pragma once
 
+#include "engine/sudoku/analysis.h"
 #include "engine/sudoku/game.h"
 #include "engine/sudoku/logic.h"
 #include "engine/sudoku/snapshot.h"
@@ -17,6 +18,10 @@ typedef struct {
     const SvSudokuSnapshot *snapshot; // NULL before a run
     gboolean shows_swaps;             // on the large grid, where a fast run would only flicker
     double motion; // from 0 to 1 while the swaps, or the pulse of a solution, play
+
+    // While a puzzle is set; each may be NULL.
+    const SvSudokuAnalysis *analysis;
+    const guint8 *is_owed; // the empty cells that the symmetry wants a given in
 } SvSudokuScene;
 
 // The large grid.

@@ -6,10 +6,12 @@
 
 // In points. Lines are drawn as on a screen of two pixels to the point.
 static const double MARGIN = 36, GAP = 28, CAPTION = 16, PIXELS_PER_POINT = 2;
+static const double MOST_SECONDS_FOR_AN_ANSWER = 10;
 
 typedef struct {
     SvSudokuList *puzzles;
     int per_page;
+    gboolean has_answers;
     SvTheme theme;
     double width, height; // of the default paper
 } Sheets;
@@ -18,10 +20,12 @@ gpointer sv_sheets_prepare(gpointer self) {
     const SvSudokuBench *bench = self;
     GtkPaperSize *paper = gtk_paper_size_new(NULL);
     Sheets *sheets = g_new(Sheets, 1);
-    *sheets =
-        (Sheets){sv_sudoku_document_puzzles(sv_bench_document(bench)), bench->puzzles_per_page,
-                 sv_theme_current(), gtk_paper_size_get_width(paper, GTK_UNIT_POINTS),
-                 gtk_paper_size_get_height(paper, GTK_UNIT_POINTS)};
+    *sheets = (Sheets){sv_sudoku_document_puzzles(sv_bench_document(bench)),
+                       bench->puzzles_per_page,
+                       bench->prints_answers,
+                       sv_theme_current(),
+                       gtk_paper_size_get_width(paper, GTK_UNIT_POINTS),
+                       gtk_paper_size_get_height(paper, GTK_UNIT_POINTS)};
     gtk_paper_size_free(paper);
     sheets->theme.dark = FALSE;
     if (sheets->puzzles->count <= 2)
@@ -34,22 +38,47 @@ void sv_sheets_free(gpointer data) {
     g_free(data);
 }
 
-static int count_pages(const Sheets *sheets) {
+static int count_puzzle_pages(const Sheets *sheets) {
     return ((int)sheets->puzzles->count + sheets->per_page - 1) / sheets->per_page;
 }
 
-static void draw_puzzle(SvPaint *paint, const SvSudokuList *puzzles, guint index, SvRect slot) {
+static int count_pages(const Sheets *sheets) {
+    return count_puzzle_pages(sheets) * (sheets->has_answers ? 2 : 1);
+}
+
+// Gives the words for its caption.
+static const char *find_answer(SvSudokuGrid *grid, const SvSudokuRules *rules) {
+    SvSudokuList *list = sv_sudoku_list_new();
+    sv_sudoku_list_add_grid(list, grid, rules);
+    SvJobOptions common = {SV_BACKEND_CPU, .threads = 1, .timeout = MOST_SECONDS_FOR_AN_ANSWER};
+    g_autoptr(SvJob) job =
+        sv_sudoku_solve_job(list, NULL, sv_sudoku_answer_reporter, &common, &(SvSudokuOptions){0});
+    sv_job_start(job);
+    g_autoptr(GBytes) result = sv_job_take_result(job, 2 * MOST_SECONDS_FOR_AN_ANSWER);
+    SvSudokuAnswer answer = {0};
+    const guint8 *cells = result ? sv_sudoku_next_answer(result, &(gsize){0}, &answer) : NULL;
+    if (!cells || answer.status < SV_SUDOKU_SOLVED)
+        return answer.status == SV_SUDOKU_UNSOLVABLE ? "No solution" : "No answer was found";
+    *grid = sv_sudoku_grid(grid->shape, cells);
+    return answer.status == SV_SUDOKU_MULTIPLE ? "One of several answers" : "Answer";
+}
+
+static void draw_puzzle(SvPaint *paint, const SvSudokuList *puzzles, guint index,
+                        gboolean is_answer, SvRect slot) {
     const SvSudokuEntry *entry = &puzzles->entries[index];
+    const guint8 *givens = sv_sudoku_list_cells(puzzles, index);
     double side = MIN(slot.width, slot.height - CAPTION);
-    SvBoardPlace board = {entry->shape, slot.x + (slot.width - side) / 2, slot.y + CAPTION, side};
-    g_autofree char *caption = g_strdup_printf("%u   %s", index + 1,
-                                               !entry->shape  ? "could not be read"
-                                               : entry->label ? entry->label
-                                                              : "");
+    SvBoardPlace board = {entry->shape, slot.x + (slot.width - side) / 2, slot.y + CAPTION, side,
+                          entry->rules};
+    const char *words = "could not be read";
+    if (entry->shape) {
+        SvSudokuGrid digits = sv_sudoku_grid(entry->shape, givens);
+        words = is_answer ? find_answer(&digits, entry->rules) : entry->label;
+        sv_board_draw_plain(paint, &board, givens, digits.cells);
+    }
+    g_autofree char *caption = g_strdup_printf("%u   %s", index + 1, words ? words : "");
     sv_paint_text_within(paint, board.x, slot.y + CAPTION / 3, 9, side, SV_ROLE_INK, SV_TEXT_LEFT,
                          caption);
-    if (entry->shape)
-        sv_board_draw_plain(paint, &board, sv_sudoku_list_cells(puzzles, index), NULL);
 }
 
 static void draw_page(const Sheets *sheets, cairo_t *cr, int page, double width, double height) {
@@ -64,10 +93,10 @@ static void draw_page(const Sheets *sheets, cairo_t *cr, int page, double width,
     sv_paint_begin(&paint, cr, &sheets->theme, PIXELS_PER_POINT, (SvRect){0, 0, width, height});
     paint.is_export = TRUE;
     for (int i = 0; i < sheets->per_page; i++) {
-        guint index = page * sheets->per_page + i;
+        guint index = page % count_puzzle_pages(sheets) * sheets->per_page + i;
         int row = i / across;
         if (index < sheets->puzzles->count)
-            draw_puzzle(&paint, sheets->puzzles, index,
+            draw_puzzle(&paint, sheets->puzzles, index, page >= count_puzzle_pages(sheets),
                         (SvRect){MARGIN + i % across * step_x, MARGIN + row * step_y, step_x - GAP,
                                  step_y - GAP});
     }

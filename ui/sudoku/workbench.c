@@ -13,6 +13,8 @@ static const SvExample examples[] = {
     {"Breeding, Step by Step", "easy.sdk", 5, "method=ga populations=16"},
     {"The Paper’s Settings", "ai-escargot.sdk", 2000,
      "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"},
+    {"A Killer Puzzle", "killer.sdk", 20},
+    {"A Jigsaw with Diagonals", "jigsaw.sdk", 20},
     {"Sixteen by Sixteen", "sixteen.sdk", 20},
     {NULL},
 };
@@ -22,6 +24,9 @@ static const char explanation[] =
     "type; "
     "the tools choose between givens, your own entries and pencil marks. Hint explains the easiest "
     "next step, and a second press takes it.\n\n"
+    "<b>Set</b> shows, as you place givens, the digits that each cell has in some solution, the "
+    "clues that would leave only one, and the givens that add nothing. The last two tools draw "
+    "killer cages and jigsaw regions.\n\n"
     "<b>The genetic algorithm</b> of Sato, Hasegawa and Sato never reasons about the puzzle. An "
     "individual fills each box with its missing digits in some order, so only rows and columns can "
     "be wrong. Its fitness is the number of different digits in each row plus that in each column: "
@@ -44,12 +49,20 @@ static const SvTool tools[] = {
     [SV_TOOL_GIVEN] = {"sv-sudoku-given-symbolic", "Givens"},
     [SV_TOOL_ENTRY] = {"sv-sudoku-entry-symbolic", "Entries"},
     [SV_TOOL_MARK] = {"sv-sudoku-marks-symbolic", "Pencil Marks"},
+    [SV_TOOL_CAGE] = {"sv-sudoku-cage-symbolic", "Killer Cages"},
+    [SV_TOOL_REGION] = {"sv-sudoku-region-symbolic", "Jigsaw Regions"},
     {NULL},
 };
 
 static const SvLegendEntry genetic_legend[] = {{"Conflict", SV_ROLE_CONFLICT},
                                                {"Swapped", SV_ROLE_IN_HAND},
                                                {"Full score", SV_ROLE_SETTLED},
+                                               {NULL}};
+
+static const SvLegendEntry setting_legend[] = {{"Makes it unique", SV_ROLE_SETTLED},
+                                               {"Redundant", SV_ROLE_RULED_OUT, SV_MARK_CROSS},
+                                               {"Owed to symmetry", SV_ROLE_WAITING},
+                                               {"To blame", SV_ROLE_IN_HAND},
                                                {NULL}};
 
 static gboolean is_genetic(const SvSudokuBench *bench) {
@@ -61,14 +74,29 @@ static SvRect bounds(gpointer self) {
     return sv_scene_bounds(&(SvSudokuScene){.is_genetic = is_genetic(self)});
 }
 
-static void draw(SvPaint *paint, gpointer self) {
+static void draw_step(SvPaint *paint, const SvSudokuBench *bench) {
+    const SvSudokuStep *step = bench->shown_step;
+    SvSudokuGame game = {bench->game.givens};
+    memcpy(game.entries, step->state.grid.cells, sizeof game.entries);
+    sv_scene_draw(paint, &(SvSudokuScene){&game, step->state.candidates, NULL, &step->hint, -1,
+                                          is_genetic(bench)});
+}
 
+static void draw(SvPaint *paint, gpointer self) {
     const SvSudokuBench *bench = self;
+    if (bench->shown_step) {
+        draw_step(paint, bench);
+        return;
+    }
+    const SvSudokuAnalysis *analysis =
+        bench->coach.has_analysis && !bench->coach.has_hint ? &bench->coach.analysis : NULL;
     SvDigits marks[SV_SUDOKU_MOST_CELLS];
+    guint8 is_owed[SV_SUDOKU_MOST_CELLS];
     sv_coach_marks(bench, marks);
+    sv_setting_find_owed(bench, is_owed);
     double pace = sv_page_pace(bench->page);
     SvSudokuScene scene = {&bench->game,
-                           marks,
+                           analysis ? analysis->possible : marks,
                            sv_bench_solution(bench, bench->current),
                            bench->coach.has_hint ? &bench->coach.hint : NULL,
                            bench->selected,
@@ -76,7 +104,9 @@ static void draw(SvPaint *paint, gpointer self) {
                            bench->snapshot,
                            sv_page_result(bench->page) != SV_RESULT_RUNNING ||
                                (pace > 0 && pace <= FASTEST_PACE_WITH_SWAPS),
-                           paint->is_export ? 1 : adw_animation_get_value(bench->motion)};
+                           paint->is_export ? 1 : adw_animation_get_value(bench->motion),
+                           analysis,
+                           bench->is_setting ? is_owed : NULL};
     sv_scene_draw(paint, &scene);
 }
 
@@ -113,6 +143,12 @@ static void draw_card(SvPaint *paint) {
     }
 }
 
+void sv_bench_update_legend(SvSudokuBench *bench) {
+    sv_canvas_set_legend(bench->canvas, bench->is_setting   ? setting_legend
+                                        : is_genetic(bench) ? genetic_legend
+                                                            : NULL);
+}
+
 static void follow_method(SvSudokuBench *bench) {
     const SvSudokuOptions *options = sv_page_options(bench->page);
     const SvOptionTable *table = &sv_sudoku_option_table;
@@ -124,7 +160,7 @@ static void follow_method(SvSudokuBench *bench) {
         sv_page_show_option(bench->page, row->name, is_genetic(bench) ? is_of_ga : is_of_exact);
     }
     gtk_widget_set_visible(bench->presets, is_genetic(bench));
-    sv_canvas_set_legend(bench->canvas, is_genetic(bench) ? genetic_legend : NULL);
+    sv_bench_update_legend(bench);
 }
 
 static void option_changed(gpointer self, const SvOption *option) {
@@ -134,6 +170,7 @@ static void option_changed(gpointer self, const SvOption *option) {
         return;
     sv_page_reset(bench->page);
     sv_bench_forget_answers(bench);
+    sv_page_show_drawer(bench->page, "Plots");
     sv_page_open_drawer(bench->page, is_genetic(bench));
     sv_canvas_fit(bench->canvas);
 }
@@ -166,6 +203,7 @@ static gpointer open_bench(SvPage *page) {
         GTK_WIDGET(bench->canvas), 0, 1, MOTION_MILLISECONDS,
         adw_callback_animation_target_new(on_motion, g_object_ref(bench->canvas), g_object_unref));
     add_plots(bench);
+    sv_steps_build(bench);
     sv_bench_build_panel(bench);
     sv_bench_build_collection(bench);
     follow_method(bench);
@@ -179,6 +217,7 @@ static void close_bench(gpointer self) {
     g_object_unref(bench->motion);
     g_object_unref(bench->collection);
     g_array_unref(bench->history);
+    g_array_unref(bench->path);
     g_free(bench->outcomes);
     g_free(bench->solutions);
     g_free(bench);
@@ -190,11 +229,14 @@ void sv_bench_show_puzzle(SvSudokuBench *bench, guint index) {
     sv_sudoku_document_game(sv_bench_document(bench), index, &bench->game);
     sv_table_select(bench->table, index);
     sv_coach_follow_game(bench);
+    sv_setting_follow_game(bench);
     sv_bench_select(bench, shape == bench->game.givens.shape ? bench->selected : -1);
 }
 
 static void choose_first_tool(SvSudokuBench *bench) {
-    gboolean is_empty = !sv_sudoku_count_filled(bench->game.givens.shape, bench->game.givens.cells);
+    gboolean is_empty =
+        !sv_sudoku_count_filled(bench->game.givens.shape, bench->game.givens.cells) &&
+        !sv_rules_have_cages(&bench->game.rules);
     sv_canvas_choose_tool(bench->canvas, is_empty ? SV_TOOL_GIVEN : SV_TOOL_ENTRY);
     if (is_empty) {
         sv_bench_select(bench, 0);
@@ -216,22 +258,25 @@ static void document_changed(gpointer self) {
     }
 }
 
-void sv_bench_commit(SvSudokuBench *bench, const SvSudokuGame *game, const char *label) {
+void sv_bench_commit(SvSudokuBench *bench, const SvSudokuGame *game, const char *label,
+                     SvEdit edit) {
     const SvSudokuDocument *document = sv_bench_document(bench);
     gboolean is_same =
         memcmp(game->givens.cells, bench->game.givens.cells, sizeof game->entries) == 0 &&
         memcmp(game->entries, bench->game.entries, sizeof game->entries) == 0 &&
-        memcmp(game->marks, bench->game.marks, sizeof game->marks) == 0;
+        memcmp(game->marks, bench->game.marks, sizeof game->marks) == 0 &&
+        memcmp(&game->rules, &bench->game.rules, sizeof game->rules) == 0;
     if (!is_same && sv_sudoku_document_entry(document, bench->current)->shape)
         sv_page_commit(bench->page, sv_sudoku_document_edited(document, bench->current, game),
-                       label, SV_EDIT_PLAIN);
+                       label, edit);
 }
 
 void sv_bench_adopt(SvSudokuBench *bench, SvSudokuDocument *document, const char *name,
                     gboolean replaces) {
     SvSudokuGrid digits = sv_game_digits(&bench->game);
     if (sv_sudoku_document_count(sv_bench_document(bench)) > 1 ||
-        (!replaces && sv_sudoku_count_filled(digits.shape, digits.cells))) {
+        (!replaces && (sv_sudoku_count_filled(digits.shape, digits.cells) ||
+                       !sv_rules_are_classic(&bench->game.rules)))) {
         sv_page_open_beside(bench->page, sv_sudoku_workbench.id, name, document);
         return;
     }

@@ -41,3 +41,4 @@ void add_format_tests(void);
 void add_generator_tests(void);
 void add_genetic_tests(void);
 void add_logic_tests(void);
+void add_setting_tests(void);

@@ -11,7 +11,7 @@ static SvSudokuList *mixed_puzzles(int size, int count, int percent) {
         SvSudokuGrid grid = random_puzzle(size, percent + i % 20, i);
         if (i % 3 == 0)
             grid.cells[i * 7 % grid.shape->cell_count] = i % size + 1;
-        sv_sudoku_list_add_grid(list, &grid);
+        sv_sudoku_list_add_grid(list, &grid, NULL);
     }
     return list;
 }
@@ -43,7 +43,7 @@ static void test_counts(SvBackend backend) {
 static void test_empty_grids(SvBackend backend) {
     g_autoptr(SvSudokuList) list = sv_sudoku_list_new();
     for (int i = 0; i < SV_SUDOKU_SIZE_COUNT - 1; i++)
-        sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(sv_sudoku_sizes[i])});
+        sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(sv_sudoku_sizes[i])}, NULL);
     SvSudokuOptions options = default_options();
     options.count = TRUE;
     options.limit = 3000;
@@ -74,7 +74,7 @@ static void test_large_counts(SvBackend backend) {
 static void test_backends_agree(SvBackend backend) {
     g_autoptr(SvSudokuList) list = mixed_puzzles(9, 300, 15);
     SvSudokuGrid escargot = grid_of(ESCARGOT), solution = grid_of(ESCARGOT_SOLUTION);
-    sv_sudoku_list_add_grid(list, &escargot);
+    sv_sudoku_list_add_grid(list, &escargot, NULL);
     SvSudokuOptions options = default_options();
     options.first = TRUE;
     g_autoptr(GArray) firsts = run_job(list, SV_BACKEND_CPU, &options, NULL);
@@ -115,7 +115,7 @@ static void test_clauses(void) {
 static void test_as_constraints(void) {
     for (int size = 6; size <= 9; size += 3) {
         SvSudokuGrid puzzle = random_puzzle(size, 33, 4);
-        g_autoptr(SvCspProblem) problem = sv_sudoku_as_constraints(&puzzle);
+        g_autoptr(SvCspProblem) problem = sv_sudoku_as_constraints(&puzzle, NULL);
         SvJobOptions common = sv_test_job_options(SV_BACKEND_CPU);
         g_autoptr(SvJob) job = sv_csp_job_new(problem, &common, &(SvCspOptions){SV_CSP_COUNT});
         g_autoptr(GPtrArray) results = sv_test_run_job(job);
@@ -151,8 +151,8 @@ static void test_checker(void) {
 
 static void test_stop(SvBackend backend) {
     g_autoptr(SvSudokuList) list = sv_sudoku_list_new();
-    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(9)});
-    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(16)});
+    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(9)}, NULL);
+    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(16)}, NULL);
     SvSudokuOptions options = default_options();
     options.count = TRUE;
     options.limit = 4e9;

@@ -11,7 +11,7 @@ static SvSudokuOptions genetic_options(int populations) {
 
 static SvSudokuList *list_of(SvSudokuGrid grid) {
     SvSudokuList *list = sv_sudoku_list_new();
-    sv_sudoku_list_add_grid(list, &grid);
+    sv_sudoku_list_add_grid(list, &grid, NULL);
     return list;
 }
 
@@ -39,7 +39,7 @@ static void test_solves_and_repeats(SvBackend backend) {
     g_autoptr(SvSudokuList) list = sv_sudoku_list_new();
     for (gsize i = 0; i < G_N_ELEMENTS(percents); i++) {
         SvSudokuGrid grid = random_puzzle(sv_sudoku_sizes[i], percents[i], 5);
-        sv_sudoku_list_add_grid(list, &grid);
+        sv_sudoku_list_add_grid(list, &grid, NULL);
     }
     SvSudokuOptions options = genetic_options(5);
     assert_repeats(list, backend, &options);
@@ -54,7 +54,7 @@ static void test_solves_and_repeats(SvBackend backend) {
 
 static void test_gives_up(SvBackend backend) {
     g_autoptr(SvSudokuList) list = parse(ESCARGOT "\n" ESCARGOT_SOLUTION "\n11..............\n");
-    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(25)});
+    sv_sudoku_list_add_grid(list, &(SvSudokuGrid){sv_sudoku_shape(25)}, NULL);
     SvSudokuOptions options = genetic_options(0);
     options.generations = 10;
     g_autoptr(GArray) answers = run_job(list, backend, &options, "evolve");

@@ -109,6 +109,7 @@ int main(int count, char **arguments) {
     add_format_tests();
     add_exact_tests();
     add_logic_tests();
+    add_setting_tests();
     add_generator_tests();
     add_genetic_tests();
     return g_test_run();

@@ -1,1 +1,2 @@
-plain_tests += {'engine-sudoku': files('exact.c', 'formats.c', 'generate.c', 'genetic.c', 'logic.c', 'main.c')}
+plain_tests += {'engine-sudoku': files('exact.c', 'formats.c', 'generate.c', 'genetic.c', 'logic.c', 'main.c',
+  'setting.c')}
