@@ -34,13 +34,21 @@ static gpointer read_document(SvOpened *opened) {
     return whole ? workbench->read(opened->name, whole, &opened->error) : NULL;
 }
 
+// A workbench is asked first about its own suffix, since others may know the content too.
+static const SvWorkbench *recognise(const char *name, GBytes *bytes) {
+    for (int by_suffix = TRUE; by_suffix >= FALSE; by_suffix--)
+        for (const SvWorkbench *const *workbench = sv_workbenches; *workbench; workbench++)
+            if (g_str_has_suffix(name, (*workbench)->suffix) == by_suffix &&
+                (*workbench)->recognises(name, bytes))
+                return *workbench;
+    return NULL;
+}
+
 void sv_opened_read(SvOpened *opened) {
     if (!opened->bytes && !(opened->bytes = sv_input_load(opened->path, &opened->error)))
         return;
-    for (const SvWorkbench *const *workbench = sv_workbenches; *workbench && !opened->workbench;
-         workbench++)
-        if ((*workbench)->recognises(opened->name, opened->bytes))
-            opened->workbench = *workbench;
+    if (!opened->workbench)
+        opened->workbench = recognise(opened->name, opened->bytes);
     if (!opened->workbench)
         sv_error_set(&opened->error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
                      "this is not a kind of problem that Solvarium knows");

@@ -162,6 +162,25 @@ static void test_list(void) {
     g_assert_cmpstr(lines, ==, "2\tRR\nunsolvable\n3\tDDR\n");
 }
 
+// As many boards as cells have the shape of a Sudoku, and at 2x2 only the name tells.
+static void test_recognising(void) {
+    for (guint side = 2; side <= 5; side++)
+        for (int is_named = side == 2; is_named < 2; is_named++) {
+            SvTileBoard goal = sv_tiles_in_order(side, side, FALSE);
+            GString *text = g_string_new(NULL);
+            for (guint i = 0; i < side * side; i++) {
+                SvTileBoard board = sv_tiles_shuffled(&goal, 0, i);
+                sv_tiles_append_board(text, &board);
+                g_string_append_c(text, '\n');
+            }
+            g_autoptr(SvOpened) opened = g_new0(SvOpened, 1);
+            opened->name = g_strdup(is_named ? "boards.tiles" : "boards.txt");
+            opened->bytes = g_string_free_to_bytes(text);
+            sv_opened_read(opened);
+            g_assert_cmpstr(opened->workbench->id, ==, "tiles");
+        }
+}
+
 int main(int count, char **arguments) {
     sv_ui_init(&count, &arguments);
     sv_ui_add_test("/ui/tiles/shuffle-solve-replay", test_shuffle_solve_replay);
@@ -171,5 +190,6 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/tiles/korf", test_korf);
     sv_ui_add_test("/ui/tiles/astar", test_astar);
     sv_ui_add_test("/ui/tiles/list", test_list);
+    g_test_add_func("/ui/tiles/recognising", test_recognising);
     return g_test_run();
 }
