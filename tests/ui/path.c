@@ -109,12 +109,17 @@ static void test_route_follows_the_drag(void) {
     sv_ui_click_at("Map", 5.5, 5.5, 3, 1);
     sv_ui_click("Add a Goal Here");
     SV_UI_WAIT(world()->goals->len == 2);
-    sv_ui_idle(200);
-    sv_ui_keys("Left s Down Return");
-    g_assert_true(
-        sv_path_same(world()->start, (SvPathPoint){bench()->cursor.x, bench()->cursor.y - 1}));
-    g_assert_cmpint(world()->map->costs[sv_path_cell(world()->map, bench()->cursor)], ==,
-                    SV_PATH_WALL);
+    g_assert_true(sv_path_same(g_array_index(world()->goals, SvPathPoint, 1), (SvPathPoint){5, 5}));
+}
+
+static void test_keys(void) {
+    open_new("New Paths");
+    SvPathPoint start = world()->start, goal = {start.x + 11, start.y + 1};
+    sv_ui_click_at("Map", start.x + 0.5, start.y + 0.5, 1, 1);
+    sv_ui_keys("Down s Right Return shift+Right g");
+    g_assert_cmpint(world()->start.y, ==, start.y + 1);
+    g_assert_true(sv_path_same(g_array_index(world()->goals, SvPathPoint, 0), goal));
+    WAIT_FOR_LENGTH(11 + G_SQRT2);
 }
 
 static void test_two_methods(void) {
@@ -220,6 +225,7 @@ int main(int count, char **arguments) {
     sv_ui_init(&count, &arguments);
     sv_ui_add_test("/ui/path/draw-a-wall", test_draw_a_wall);
     sv_ui_add_test("/ui/path/route-follows-the-drag", test_route_follows_the_drag);
+    sv_ui_add_test("/ui/path/keys", test_keys);
     sv_ui_add_test("/ui/path/two-methods", test_two_methods);
     sv_ui_add_test("/ui/path/units", test_units);
     sv_ui_add_test("/ui/path/generate", test_generate);

@@ -57,6 +57,7 @@ typedef struct {
 
     SvPathGesture gesture;
     SvPathPoint cursor;
+    SvPathPoint target; // of the menu's actions: the pointer moves on before they come
     guint cursor_pane;
     gboolean has_cursor;
     SvPathPreview preview;

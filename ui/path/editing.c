@@ -167,13 +167,16 @@ static void release(SvPathBench *bench, gboolean has_dragged) {
 static void on_place(GSimpleAction *action, GVariant *end, gpointer self) {
     SvPathBench *bench = self;
     SvPathWorld *world = begin_gesture(bench);
+    bench->cursor = bench->target;
     bench->gesture.end = g_variant_get_boolean(end) ? (int)world->goals->len - 1 : SV_PATH_START;
     move_end(bench);
     end_gesture(bench);
 }
 
-static void on_add_goal(GSimpleAction *action, GVariant *unused, gpointer bench) {
+static void on_add_goal(GSimpleAction *action, GVariant *unused, gpointer self) {
+    SvPathBench *bench = self;
     begin_gesture(bench);
+    bench->cursor = bench->target;
     add_goal(bench);
     end_gesture(bench);
 }
@@ -193,6 +196,7 @@ void sv_path_bench_add_editing_actions(SvPathBench *bench) {
 static void open_menu(SvPathBench *bench, int end, double x, double y) {
     g_autoptr(GMenu) menu = g_menu_new();
     g_autofree char *removal = g_strdup_printf("page.remove-goal(%d)", end);
+    bench->target = bench->cursor;
     g_menu_append(menu, "Move Start Here", "page.place(false)");
     g_menu_append(menu, "Move Goal Here", "page.place(true)");
     if (end >= 0 && sv_path_bench_world(bench)->goals->len > 1)
@@ -282,6 +286,7 @@ gboolean sv_path_bench_on_key(gpointer self, guint key, GdkModifierType modifier
         press(bench, end_at_cursor(bench));
         release(bench, FALSE);
     } else if (key == GDK_KEY_s || key == GDK_KEY_g) {
+        bench->target = bench->cursor;
         gtk_widget_activate_action(GTK_WIDGET(bench->canvas), "page.place", "b", key == GDK_KEY_g);
     } else if (key == GDK_KEY_Delete) {
         gtk_widget_activate_action(GTK_WIDGET(bench->canvas), "page.remove-goal", "i",

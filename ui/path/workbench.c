@@ -76,7 +76,7 @@ static void option_changed(gpointer self, const SvOption *option) {
 
 static void meet_map(SvPathBench *bench, const SvPathWorld *world) {
     sv_path_preview_clear(&bench->preview);
-    bench->cursor = world->start;
+    bench->cursor = bench->target = world->start;
     bench->settings.brush = MAX(MAX(world->map->width, world->map->height) / CELLS_FOR_A_BRUSH, 1);
     sv_form_refresh(bench->settings_form);
     sv_canvas_fit(bench->canvas);
