@@ -104,7 +104,7 @@ static void assert_example_ends_within(const char *name, const char *steps, cons
     g_auto(SvTestRun) run = sv_test_cli(NULL, "enps", example(name), "--steps", steps, "--last",
                                         "--record", variable, NULL);
     g_assert_cmpstr(run.err, ==, "");
-    g_auto(GStrv) lines = g_strsplit(g_strchomp(run.out), "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(g_strchomp(run.out), "\n", -1);
     g_assert_nonnull(lines[1]);
     for (char **line = lines + 1; *line; line++)
         g_assert_cmpfloat_with_epsilon(g_ascii_strtod(strrchr(*line, ',') + 1, NULL),
