@@ -172,7 +172,8 @@ static SvExit simulate(SvCli *cli, SvEnpsProblem *problem, const SvEnpsOptions *
     if (cli->json)
         fprintf(printer.file, "\n], \"complete\": %s}\n",
                 sv_job_outcome(job) == SV_OUTCOME_DONE ? "true" : "false");
-    SvExit status = sv_cli_finish(job, output, cli->files[0]);
+    SvExit status = sv_cli_finish(job, output,
+                                  problem->feed && problem->feed->has_failed ? "-" : cli->files[0]);
     if (status == SV_EXIT_STOPPED)
         fputs("solvarium-cli: stopped early, so the output is not complete\n", stderr);
     for (guint i = 0; summary && i < summary->first_failures->len; i++)

@@ -41,15 +41,13 @@ static gboolean read_block(SvEnpsFeed *feed, SvEnpsInputs *inputs, GError **erro
 
 gboolean sv_enps_feed_await(SvEnpsFeed *feed, SvJob *job, guint64 step, SvEnpsInputs *inputs,
                             GError **error) {
-    g_autoptr(GError) cause = NULL;
     while (!feed->has_ended && sv_enps_input_reader_step(feed->reader) < (gint64)step) {
         if (sv_job_should_stop(job))
             return FALSE;
-        if (poll(&(struct pollfd){feed->fd, POLLIN}, 1, POLL_MILLISECONDS) > 0 &&
-            !read_block(feed, inputs, &cause)) {
-            g_autofree char *message = sv_error_describe(cause, "<stdin>");
-            return sv_fail(error, cause->code, "%s", message);
-        }
+        if (poll(&(struct pollfd){feed->fd, POLLIN}, 1, POLL_MILLISECONDS) > 0)
+            feed->has_failed = !read_block(feed, inputs, error);
+        if (feed->has_failed)
+            return FALSE;
     }
     return TRUE;
 }
