@@ -1,21 +1,22 @@
 // Every solution that is met bears witness for all its digits. A digit with two witnesses is
-// possible and not decisive, so only the others are tried.
+// possible and not decisive, so the others are tried, unless every solution has been met.
 #include "engine/sudoku/analysis.h"
+
+#include "kernels/runtime/random.h"
 
 typedef struct {
     SvDigits seen[SV_SUDOKU_MOST_CELLS], seen_twice[SV_SUDOKU_MOST_CELLS];
-    guint32 first_witnesses[SV_SUDOKU_MOST_CELLS][SV_SUDOKU_MOST_SIZE]; // hashes
+    guint64 first_witnesses[SV_SUDOKU_MOST_CELLS][SV_SUDOKU_MOST_SIZE]; // hashes
 } Witnesses;
 
-// Two solutions with one hash only cost a trial.
 static void take_witness(const SvSudokuGrid *solution, gpointer data) {
     Witnesses *witnesses = data;
-    guint32 hash = 0;
+    guint64 hash = 0;
     for (int cell = 0; cell < solution->shape->cell_count; cell++)
-        hash = hash * 31 + solution->cells[cell];
+        hash = sv_random_mix(hash + solution->cells[cell]);
     for (int cell = 0; cell < solution->shape->cell_count; cell++) {
         SvDigits bit = sv_digit_bit(solution->cells[cell]);
-        guint32 *first = &witnesses->first_witnesses[cell][solution->cells[cell] - 1];
+        guint64 *first = &witnesses->first_witnesses[cell][solution->cells[cell] - 1];
         *first = witnesses->seen[cell] & bit ? *first : hash;
         witnesses->seen[cell] |= bit;
         witnesses->seen_twice[cell] |= *first != hash ? bit : 0;
@@ -36,8 +37,8 @@ static gboolean try_candidates(const SvSudokuGrid *puzzle, int cell, SvSudokuCou
     for (SvDigits left = sv_rules_candidates(search.rules, puzzle, cell); left; left &= left - 1) {
         SvDigits bit = left & -left;
         search.count = witnesses->seen_twice[cell] & bit ? 2 : (witnesses->seen[cell] & bit) != 0;
-        if (search.count < 2 && (search.count || analysis->count == SV_ANALYSIS_MOST_SOLUTIONS) &&
-            analysis->count > 1 && !try_digit(puzzle, cell, sv_lowest_digit(bit), &search))
+        if (search.count < 2 && analysis->count == SV_ANALYSIS_MOST_SOLUTIONS &&
+            !try_digit(puzzle, cell, sv_lowest_digit(bit), &search))
             return FALSE;
         analysis->possible[cell] |= search.count ? bit : 0;
         analysis->decisive[cell] |= search.count == 1 && analysis->count > 1 ? bit : 0;

@@ -3,7 +3,7 @@
 static const double CELL_PITCH = 110, BOX_GAP = 40;
 
 // A table propagates fully, but a large cage has too many orders of its digits.
-enum { MOST_TABLE_ROWS = 50000, MOST_TABLE_STEPS = 1 << 21 };
+enum { MOST_TABLE_ROWS = 50000, MOST_TABLE_STEPS = 1 << 21, MOST_IMPLIED_CELLS = 5 };
 
 typedef struct {
     int size, width;
@@ -77,4 +77,34 @@ SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle, const SvSudok
     for (guint i = 0; i < groups->len; i++)
         add_group(problem, shape->size, &g_array_index(groups, SvSudokuGroup, i));
     return problem;
+}
+
+static SvSudokuGroup rest_of_house(const SvSudokuGroup *house, const SvSudokuShape *shape,
+                                   const SvSudokuRules *rules) {
+    int outside[SV_SUDOKU_MOST_CELLS + 1] = {0}; // for each cage, its cells beyond the house
+    for (int cell = 0; cell < shape->cell_count; cell++)
+        outside[rules->cages[cell]]++;
+    for (int i = 0; i < house->count; i++)
+        outside[rules->cages[house->cells[i]]]--;
+    SvSudokuGroup rest = {.sum = shape->size * (shape->size + 1) / 2};
+    for (int i = 0; i < house->count; i++) {
+        int cell = house->cells[i], cage = rules->cages[cell];
+        if (cage && !outside[cage] && rules->sums[cage - 1])
+            rest.sum -= rules->sums[cell];
+        else
+            rest.cells[rest.count++] = cell;
+    }
+    return rest;
+}
+
+void sv_sudoku_add_implied_sums(SvCspProblem *problem, const SvSudokuShape *shape,
+                                const SvSudokuRules *rules) {
+    g_autoptr(GArray) groups = sv_rules_groups(rules, shape);
+    for (guint i = 0; i < groups->len; i++) {
+        const SvSudokuGroup *house = &g_array_index(groups, SvSudokuGroup, i);
+        SvSudokuGroup rest = rest_of_house(house, shape, rules);
+        if (house->count == shape->size && rest.count > 0 && rest.count <= MOST_IMPLIED_CELLS &&
+            rest.count < house->count && rest.sum > 0)
+            add_group(problem, shape->size, &rest);
+    }
 }

@@ -24,6 +24,7 @@ gboolean sv_sudoku_count_by_constraints(const SvSudokuGrid *puzzle, SvSudokuCoun
     if (sv_rules_find_clashes(count->rules, puzzle->shape, puzzle->cells, clashes))
         return TRUE;
     g_autoptr(SvCspProblem) problem = sv_sudoku_as_constraints(puzzle, count->rules);
+    sv_sudoku_add_implied_sums(problem, puzzle->shape, count->rules);
     SvCspOptions options;
     sv_options_reset(&sv_csp_option_table, &options);
     options.goal = count->limit == 1 ? SV_CSP_FIRST : SV_CSP_ALL;
