@@ -71,15 +71,15 @@ static inline int clearance(const SvPathGraph *graph, SvPathPoint from, guint di
 }
 
 // Walks along a diagonal and looks to both sides, never further than from the cell before.
-static void scan_quadrant(const SvPathGraph *graph, guint32 from, SvPathPoint point, guint side,
-                          const int *clear, GArray *pairs) {
+SV_INLINE void scan_quadrant(const SvPathGraph *graph, guint32 from, SvPathPoint point, guint side,
+                             const int *clear, GArray *pairs) {
     guint sides[] = {side, (side + 1) % SV_PATH_SIDES}, diagonal = SV_PATH_SIDES + side;
     int reach[] = {clear[sides[0]], clear[sides[1]]};
     while (sv_path_step(&graph->grid, sv_path_cell(graph->map, point), diagonal)) {
         point = sv_path_moved(point, diagonal, 1);
         if (join(graph, from, point, pairs))
             return;
-        for (int i = 0; i < 2; i++) {
+        SV_UNROLLED_FOR (i, 2) {
             int steps = reach[i] > 1 ? clearance(graph, point, sides[i]) : 1;
             if (steps < reach[i]) {
                 join(graph, from, sv_path_moved(point, sides[i], steps), pairs);
@@ -97,7 +97,7 @@ static void scan_around(const SvPathGraph *graph, guint32 from, SvPathPoint poin
         if (directions >> side & 1)
             join(graph, from, sv_path_moved(point, side, clear[side]), pairs);
     }
-    for (guint side = 0; side < SV_PATH_SIDES; side++)
+    SV_UNROLLED_FOR (side, SV_PATH_SIDES)
         if (directions >> (SV_PATH_SIDES + side) & 1)
             scan_quadrant(graph, from, point, side, clear, pairs);
 }

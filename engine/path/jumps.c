@@ -8,7 +8,7 @@
 #include "kernels/runtime/cpu.h"
 #include "kernels/runtime/pool.h"
 
-enum { NO_DIRECTION = SV_PATH_DIRECTIONS, NODES_BETWEEN_CLOCKS = 256 };
+enum { NO_DIRECTION = SV_PATH_DIRECTIONS, NODES_BETWEEN_CLOCKS = 256, FIRST_TABLE_BITS = 10 };
 
 typedef struct {
     guint64 g;
@@ -23,7 +23,8 @@ typedef struct {
 
 // One search. Nodes are numbered from 1, and a cell that is reached more cheaply gets a new one.
 typedef struct {
-    guint32 *node_of_cell;
+    guint32 *table; // the newest node of each cell, hashed: few cells are ever reached
+    guint table_bits;
     GArray *nodes, *heap;
     SvPathTrip *trip; // NULL when it is over
     guint64 expanded;
@@ -41,6 +42,26 @@ typedef struct {
 
 static Node *node_at(const Jumper *jumper, guint32 number) {
     return &g_array_index(jumper->nodes, Node, number);
+}
+
+static guint32 *slot_of(const Jumper *jumper, SvPathPoint point) {
+    guint32 at =
+        (guint32)(point.y * SV_PATH_MOST_SIDE + point.x) * 0x9e3779b1u >> (32 - jumper->table_bits);
+    while (jumper->table[at] && !sv_path_same(node_at(jumper, jumper->table[at])->point, point))
+        at = (at + 1) & ((1u << jumper->table_bits) - 1);
+    return jumper->table + at;
+}
+
+static gboolean is_newest(const Jumper *jumper, guint32 number) {
+    return *slot_of(jumper, node_at(jumper, number)->point) == number;
+}
+
+static void make_table(Jumper *jumper, guint bits) {
+    g_free(jumper->table);
+    jumper->table = g_new0(guint32, (gsize)1 << bits);
+    jumper->table_bits = bits;
+    for (guint32 number = 1; number < jumper->nodes->len; number++)
+        *slot_of(jumper, node_at(jumper, number)->point) = number;
 }
 
 // Of equal f, the newer node goes first: it is the nearer to the goal.
@@ -75,8 +96,8 @@ static gboolean is_wall(const JumpFinder *self, SvPathPoint point, int dx, int d
 }
 
 // The steps to the next jump point on a straight run, or 0.
-static inline int run_straight(const JumpFinder *self, SvPathPoint from, guint direction,
-                               SvPathPoint goal) {
+SV_INLINE int run_straight(const JumpFinder *self, SvPathPoint from, guint direction,
+                           SvPathPoint goal) {
     int steps = sv_path_bits_look(&self->stops[direction], from, direction);
     int dx = sv_path_dx(direction), dy = sv_path_dy(direction);
     int to_goal = (goal.x - from.x) * dx + (goal.y - from.y) * dy;
@@ -130,8 +151,8 @@ static guint branch(guint direction, int which) {
     return direction >= SV_PATH_SIDES ? turned(direction, which) : turned(direction, 1 + 2 * which);
 }
 
-static int run_slanted(const JumpFinder *self, SvPathPoint point, guint direction,
-                       SvPathPoint goal) {
+SV_INLINE int run_slanted(const JumpFinder *self, SvPathPoint point, guint direction,
+                          SvPathPoint goal) {
     const SvPathGrid *grid = &self->finder.grid;
     gboolean may_be_forced = direction >= SV_PATH_SIDES && grid->open_sides == 1;
     for (int steps = 1; sv_path_step(grid, sv_path_cell(self->finder.map, point), direction);
@@ -151,7 +172,9 @@ static guint64 cost_between(const JumpFinder *self, SvPathPoint a, SvPathPoint b
 }
 
 static void reach(const JumpFinder *self, Jumper *jumper, Node node) {
-    guint32 *known = jumper->node_of_cell + sv_path_cell(self->finder.map, node.point);
+    if (jumper->nodes->len >> (jumper->table_bits - 1))
+        make_table(jumper, jumper->table_bits + 2);
+    guint32 *known = slot_of(jumper, node.point);
     if (*known && node_at(jumper, *known)->g <= node.g)
         return;
     *known = jumper->nodes->len;
@@ -167,8 +190,9 @@ static void expand(const JumpFinder *self, Jumper *jumper, guint32 number) {
     if (came != NO_DIRECTION)
         ways &= 1u << came | forced_directions(self, node.point, came) |
                 (is_slanted(self, came) ? 1u << branch(came, 0) | 1u << branch(came, 1) : 0);
-    for (; ways; ways &= ways - 1) {
-        guint direction = sv_lowest_bit32(ways);
+    SV_UNROLLED_FOR (direction, SV_PATH_DIRECTIONS) {
+        if (!(ways >> direction & 1))
+            continue;
         int steps = is_slanted(self, direction) ? run_slanted(self, node.point, direction, goal)
                                                 : run_straight(self, node.point, direction, goal);
         SvPathPoint point = sv_path_moved(node.point, direction, steps);
@@ -181,11 +205,8 @@ static void expand(const JumpFinder *self, Jumper *jumper, guint32 number) {
 }
 
 static void start_trip(const JumpFinder *self, Jumper *jumper, SvPathTrip *trip) {
-    if (!jumper->node_of_cell)
-        jumper->node_of_cell = g_new0(guint32, sv_path_cell_count(self->finder.map));
-    for (guint i = 1; i < jumper->nodes->len; i++)
-        jumper->node_of_cell[sv_path_cell(self->finder.map, node_at(jumper, i)->point)] = 0;
     g_array_set_size(jumper->nodes, 1);
+    make_table(jumper, FIRST_TABLE_BITS);
     g_array_set_size(jumper->heap, 0);
     jumper->trip = trip;
     reach(self, jumper, (Node){0, trip->route->query.start, 0, NO_DIRECTION});
@@ -210,13 +231,8 @@ static void take_step(const JumpFinder *self, Jumper *jumper) {
     }
     pop(heap);
     expand(self, jumper, number);
-    while (heap->len) {
-        number = g_array_index(heap, Open, 0).node;
-        if (jumper->node_of_cell[sv_path_cell(self->finder.map, node_at(jumper, number)->point)] ==
-            number)
-            break;
+    while (heap->len && !is_newest(jumper, g_array_index(heap, Open, 0).node))
         pop(heap);
-    }
 }
 
 static void work(gpointer data, int worker) {
@@ -263,8 +279,7 @@ static void look(SvPathFinder *finder, SvPathSight *sight) {
     g_autofree SvPathPoint *points = g_new(SvPathPoint, count);
     for (guint i = 0; i < count; i++) {
         points[i] = node_at(jumper, i)->point;
-        gboolean stands = i && jumper->node_of_cell[sv_path_cell(finder->map, points[i])] == i;
-        costs[i] = stands ? node_at(jumper, i)->g : SV_PATH_FAR;
+        costs[i] = i && is_newest(jumper, i) ? node_at(jumper, i)->g : SV_PATH_FAR;
     }
     sv_path_sight_fill(sight, finder->map, costs, points, count);
     for (guint i = 0; i < jumper->heap->len; i++) {
@@ -287,7 +302,7 @@ static void free_finder(SvPathFinder *finder) {
     for (guint i = 0; i < SV_PATH_SIDES; i++)
         g_free(self->stops[i].words);
     for (Jumper *jumper = self->jumpers; jumper < self->jumpers + self->jumper_count; jumper++) {
-        g_free(jumper->node_of_cell);
+        g_free(jumper->table);
         g_array_unref(jumper->nodes);
         g_array_unref(jumper->heap);
     }
