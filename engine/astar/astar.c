@@ -89,7 +89,7 @@ static gsize usable_bytes(SvStream *stream) {
 // Leaves the searches at least half of the memory to grow into.
 static void choose_sizes(SvAstar *astar) {
     SvAstarSetup *setup = &astar->setup;
-    guint least = MAX(FIRST_ITEMS, 4 * MAX(setup->most_moves, setup->most_start_moves));
+    guint least = MAX(FIRST_ITEMS, 4 * setup->most_moves);
     guint items = MAX(least, setup->stream && !setup->block_threads ? FIRST_ITEMS_OF_A_CREW : 0);
     for (items = 1u << g_bit_storage(items - 1);;) {
         gsize bytes = 0;

@@ -18,7 +18,6 @@ typedef struct {
     guint state_words;
     guint32 numbered_states; // how many there are, or 0 if states are hashed
     guint32 most_moves;      // from any state but the start
-    guint32 most_start_moves;
     gsize problem_bytes, query_bytes;
 
     SvStream *stream; // NULL for the CPU

@@ -37,7 +37,7 @@ SvAstar *sv_path_cell_finder_flood(SvPathFinder *finder, SvStream *stream, const
     self->queries = g_renew(SvPathCellQuery, self->queries, 1);
     self->queries[0] = (SvPathCellQuery){SV_PATH_SOURCES, G_MAXUINT32};
     self->cells.sources = sources;
-    self->cells.source_count = self->base.setup.most_start_moves = count;
+    self->cells.source_count = count;
     begin_queries(self, stream, NULL, 1);
     return self->base.astar;
 }

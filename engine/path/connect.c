@@ -169,8 +169,7 @@ static void lay_out_edges(SvPathGraph *graph, const GPtrArray *parts) {
 gboolean sv_path_graph_connect(SvPathGraph *graph, SvJob *job, GError **error) {
     guint cheapest, dearest;
     sv_path_map_cost_range(graph->map, &cheapest, &dearest);
-    graph->is_of_corners = cheapest == dearest && graph->grid.directions == SV_PATH_DIRECTIONS &&
-                           graph->grid.open_sides == 2;
+    graph->is_of_corners = cheapest == dearest && sv_path_bends_at_corners(&graph->grid);
     mark_nodes(graph);
     if (graph->node_count > SV_PATH_MOST_NODES)
         return sv_fail(error, SV_ERROR_LIMIT,

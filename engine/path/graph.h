@@ -31,6 +31,11 @@ typedef struct {
     guint32 shift;
 } SvPathGraph;
 
+// Whether, on ground of one cost, a shortest route need bend only at the corners of walls.
+static inline gboolean sv_path_bends_at_corners(const SvPathGrid *grid) {
+    return grid->directions == SV_PATH_DIRECTIONS && grid->open_sides == 2;
+}
+
 // The stages, in order. The first fails if there are too many nodes. Each gives FALSE with no
 // error if the job is stopped.
 gboolean sv_path_graph_connect(SvPathGraph *graph, SvJob *job, GError **error);

@@ -7,7 +7,8 @@
 #include "kernels/runtime/pool.h"
 
 enum {
-    LEAST_QUERIES_FOR_A_GRAPH = 100,
+    LEAST_QUERIES_FOR_CORNERS = 100,
+    LEAST_QUERIES_FOR_A_GRAPH_OF_CELLS = 1000,
     TRIPS_FOR_A_THREAD = 128,
     TRIPS_FOR_THE_GPU = 1 << 14,
     TRIPS_IN_A_PART = 8,
@@ -46,10 +47,12 @@ void sv_path_route_clear(SvPathRoute *route) {
     g_clear_pointer(&route->turns, g_array_unref);
 }
 
-static SvPathMethod choose_method(const Problem *problem, gboolean is_uniform) {
-    if (problem->queries->len >= LEAST_QUERIES_FOR_A_GRAPH)
-        return SV_PATH_GRAPH;
-    return is_uniform ? SV_PATH_JUMPS : SV_PATH_ASTAR;
+// A graph of every cell is slow to make, and pays only where there are no jump points.
+static SvPathMethod choose_method(const SvPathGrid *grid, gboolean is_uniform, guint count) {
+    if (!is_uniform)
+        return count >= LEAST_QUERIES_FOR_A_GRAPH_OF_CELLS ? SV_PATH_GRAPH : SV_PATH_ASTAR;
+    return count >= LEAST_QUERIES_FOR_CORNERS && sv_path_bends_at_corners(grid) ? SV_PATH_GRAPH
+                                                                                : SV_PATH_JUMPS;
 }
 
 static gboolean make_finder(Run *run, Runner *runner, GError **error) {
@@ -57,10 +60,10 @@ static gboolean make_finder(Run *run, Runner *runner, GError **error) {
     guint cheapest, dearest, count = problem->queries->len;
     sv_path_map_cost_range(problem->map, &cheapest, &dearest);
     gboolean is_chosen = runner->method == SV_PATH_AUTO;
-    if (is_chosen)
-        runner->method = choose_method(problem, cheapest == dearest);
     SvPathFinder base = {run->job, problem->map, sv_path_grid(problem->map, run->options),
                          run->shows_search ? 1 : CLAMP(count, 1, MOST_SEARCHES)};
+    if (is_chosen)
+        runner->method = choose_method(&base.grid, cheapest == dearest, count);
     if (runner->method == SV_PATH_GRAPH) {
         g_autoptr(GError) failure = NULL;
         runner->finder = sv_path_graph_finder_new(&base, count, &failure);

@@ -57,7 +57,6 @@ static SvAstar *new_astar(Attempt *attempt) {
                           : SV_KERNEL_OF(sv_tiles_astar_kernel),
         .state_words = attempt->words,
         .most_moves = SV_TILES_MOVES,
-        .most_start_moves = SV_TILES_MOVES,
         .problem_bytes = sizeof(SvTileAstarProblem),
         .query_bytes = sizeof(SvTileAstarQuery),
         .stream = run->gpu,

@@ -306,6 +306,18 @@ SV_INLINE uint32_t sv_astar_fit_piles(const SvAstarHand *hand, uint32_t take, ui
     return sv_astar_fit(hand, SV_ASTAR_FAR, hand->far.size, take, each);
 }
 
+SV_INLINE uint32_t sv_astar_fit_expansions(const SvAstarHand *hand) {
+    const SvAstarQuery *query = sv_astar_query(hand);
+    uint32_t each =
+        hand->search->expanded
+            ? hand->run->most_moves
+            : sv_astar_move_count(hand->problem, query, sv_astar_start(hand->problem, query));
+    uint32_t take = sv_astar_fit_piles(hand, sv_astar_length(hand->search, SV_ASTAR_NEAR), each);
+    return SV_ASTAR_NUMBERED
+               ? take
+               : sv_astar_fit(hand, SV_ASTAR_TABLE, hand->table.size / 4 * 3, take, each);
+}
+
 // A selection reads the whole far pile, so the band widens while that outweighs the expansions.
 SV_INLINE uint64_t sv_astar_next_band(const SvAstarHand *hand) {
     SvAstarSearch *search = hand->search;
@@ -362,14 +374,8 @@ SV_INLINE uint32_t sv_astar_plan(const SvAstarHand *hand) {
     for (uint32_t done = search->take;; done = 0) {
         if (search->phase == SV_ASTAR_EXPANDING) {
             search->heads[SV_ASTAR_NEAR] += done;
-            uint32_t take = sv_astar_length(search, SV_ASTAR_NEAR);
-            if (take) {
-                take = sv_astar_fit_piles(hand, take, run->most_moves);
-                return SV_ASTAR_NUMBERED
-                           ? take
-                           : sv_astar_fit(hand, SV_ASTAR_TABLE, hand->table.size / 4 * 3, take,
-                                          run->most_moves);
-            }
+            if (sv_astar_length(search, SV_ASTAR_NEAR))
+                return sv_astar_fit_expansions(hand);
             sv_astar_move_on(hand);
         } else if (search->phase == SV_ASTAR_SELECTING) {
             search->heads[SV_ASTAR_FAR] += done;

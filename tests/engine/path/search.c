@@ -251,6 +251,19 @@ static void test_flow_fields(SvBackend backend) {
     }
 }
 
+// More goals than the first piles have room for.
+static void test_many_goals(SvBackend backend) {
+    g_autoptr(SvPathWorld) world = sv_path_world_new(sv_path_map_new(200, 100, 1, NULL));
+    for (int i = 0; i < 100 * 100; i++)
+        g_array_append_vals(world->goals, &(SvPathPoint){i % 100, i / 100}, 1);
+    SvJobOptions common = sv_test_job_options(backend);
+    g_autoptr(SvJob) job =
+        sv_path_flow_job(world, &common, &(SvPathOptions){.spread = SV_PATH_SPREAD_DIJKSTRA});
+    g_array_unref(take_routes(job));
+    g_assert_cmpuint(((SvPathSummary *)sv_job_answer(job))->field->farthest, ==,
+                     100 * SV_PATH_UNIT);
+}
+
 static GBytes *last_snapshot(SvJob *job) {
     GBytes *last = NULL;
     for (GBytes *next; (next = sv_job_take_snapshot(job)); last = next)
@@ -389,6 +402,7 @@ void add_search_tests(void) {
     sv_test_add_on_backends("/path/long-routes", test_long_routes);
     sv_test_add_on_backends("/path/memory-runs-out", test_memory_runs_out);
     sv_test_add_on_backends("/path/flow-fields", test_flow_fields);
+    sv_test_add_on_backends("/path/many-goals", test_many_goals);
     sv_test_add_on_backends("/path/units", test_units);
     sv_test_add_on_backends("/path/steps", test_steps);
     g_test_add_func("/path/stops", test_stops);
