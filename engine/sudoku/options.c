@@ -31,7 +31,7 @@ static const SvOption rows[] = {
      .choices = methods},
     {"first", "First Solution Only", "Skip the proof that the solution is the only one",
      SV_OPTION_FLAG, AT(first)},
-    {"count", "Count Solutions", "Count the solutions, up to --limit", SV_OPTION_FLAG, AT(count)},
+    {"count", "Count Solutions", "Count the solutions, up to the limit", SV_OPTION_FLAG, AT(count)},
     {"limit", "Count Up To", "Where counting stops", SV_OPTION_INTEGER, AT(limit), .initial = 1e6,
      .least = 2, .most = 4e9},
     {"rate", "Rate", "Also give the difficulty by human techniques", SV_OPTION_FLAG, AT(rate)},

@@ -218,7 +218,7 @@ static void test_avoider(void) {
     sv_ui_click("Select");
     sv_ui_click_at(FLOOR, 1, -0.2, 1, 1);
     sv_page_set_option(sv_ui_page(), "steps", 900);
-    sv_page_set_pace(sv_ui_page(), 500);
+    sv_page_set_pace(sv_ui_page(), g_getenv("SOLVARIUM_SCREENSHOTS") ? 500 : 0);
     sv_ui_click("Run");
     SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
     sv_ui_screenshot("enps-avoider", FALSE);
@@ -318,7 +318,7 @@ static void test_arena_tools(void) {
     g_assert_cmpuint(bench()->document->scene->obstacles->len, ==, 3);
     sv_assert_contains(bench()->document->text, "robot = (0.12, 0.21, 0);");
     sv_page_set_option(sv_ui_page(), "steps", 900);
-    sv_page_set_pace(sv_ui_page(), 500);
+    sv_page_set_pace(sv_ui_page(), g_getenv("SOLVARIUM_SCREENSHOTS") ? 500 : 0);
     sv_ui_click("Run");
     SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
     SvEnpsVector at = sv_enps_shown_arena(bench())->poses[0].at;

@@ -156,6 +156,9 @@ void sv_enps_take_verdicts(SvEnpsBench *self, GBytes *result) {
 
 void sv_enps_finish_ranking(SvEnpsBench *self) {
     guint count = self->ranking.verdicts->len;
+    g_autofree char *text = g_strdup_printf("%u", count);
+    sv_page_set_figure(self->page, 0, "sets of weights", text);
+    sv_page_set_figure(self->page, 2, "bumping", NULL);
     sv_page_say(self->page, "Ranked %u set%s of weights. Click a row to replay its first start.",
                 count, count == 1 ? "" : "s");
 }

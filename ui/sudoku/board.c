@@ -105,8 +105,9 @@ static void draw_number(SvPaint *paint, SvRect area, int number, double size, Sv
 void sv_board_draw_digit(SvPaint *paint, const SvBoardPlace *board, int cell, int digit,
                          SvRole role, gboolean is_given) {
     double pitch = sv_board_pitch(board);
-    double share =
-        (board->shape->size > 9 ? 0.5 : 0.56) + (pitch < 24 ? 0.16 : 0) + (pitch < 20 ? 0.07 : 0);
+    double share = board->shape->size > 9
+                       ? 0.5 + (pitch < 24 ? 0.08 : 0)
+                       : 0.56 + (pitch < 24 ? 0.16 : 0) + (pitch < 20 ? 0.07 : 0);
     draw_number(paint, sv_board_cell(board, cell), digit, pitch * share, role,
                 is_given ? SV_TEXT_BOLD : 0);
 }

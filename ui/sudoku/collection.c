@@ -20,14 +20,15 @@ static const char *result_of(const SvSudokuBench *bench, guint index) {
 }
 
 static void append_name(GString *text, const SvSudokuDocument *document, guint index) {
-    enum { MOST_CHARACTERS = 10 };
+    // Longer numbers leave no room for the count of givens.
+    enum { MOST_CHARACTERS = 10, MOST_DESCRIBED = 99 };
     const SvSudokuEntry *entry = sv_sudoku_document_entry(document, index);
     g_string_append_printf(text, "%u  ", index + 1);
     if (entry->label) {
         glong length = MIN(g_utf8_strlen(entry->label, -1), MOST_CHARACTERS);
         g_string_append_len(text, entry->label,
                             g_utf8_offset_to_pointer(entry->label, length) - entry->label);
-    } else if (entry->shape) {
+    } else if (entry->shape && sv_sudoku_document_count(document) <= MOST_DESCRIBED) {
         SvSudokuGame game;
         sv_sudoku_document_game(document, index, &game);
         g_string_append_printf(text, "(%d givens)",
