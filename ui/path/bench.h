@@ -88,6 +88,8 @@ static inline const SvPathSnapshot *sv_path_bench_snapshot(const SvPathBench *be
 
 // view.c
 const SvPathField *sv_path_bench_field(const SvPathBench *bench);
+// If not, it is all drawn on top, and a drag need not wait for the scene.
+gboolean sv_path_preview_is_in_scene(const SvPathBench *bench);
 void sv_path_bench_choose_legend(SvPathBench *bench);
 
 // examples.c

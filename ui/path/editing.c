@@ -39,9 +39,10 @@ static SvPathWorld *begin_gesture(SvPathBench *bench) {
 }
 
 static void note_change(SvPathBench *bench, const char *label) {
+    if (!bench->gesture.label || bench->gesture.paints)
+        sv_canvas_invalidate(bench->canvas);
     bench->gesture.label = bench->gesture.label ? bench->gesture.label : label;
     sv_path_preview_request(bench);
-    sv_canvas_invalidate(bench->canvas);
 }
 
 static void note_ends_changed(SvPathBench *bench, const char *label) {
@@ -272,6 +273,7 @@ gboolean sv_path_bench_on_key(gpointer self, guint key, GdkModifierType modifier
         if (key == GDK_KEY_Escape) {
             sv_path_bench_drop_gesture(bench);
             sv_path_preview_request(bench);
+            sv_canvas_invalidate(bench->canvas);
         }
         return TRUE;
     }

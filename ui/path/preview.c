@@ -48,12 +48,14 @@ static gboolean poll_job(gpointer self) {
     SvPathPreview *preview = &bench->preview;
     if (sv_job_state(preview->job) != SV_JOB_ENDED)
         return G_SOURCE_CONTINUE;
+    gboolean was_in_scene = sv_path_preview_is_in_scene(bench);
     take_answer(preview);
     if (preview->is_stale)
         start_job(bench);
     else
         preview->poll = 0;
-    sv_canvas_invalidate(bench->canvas);
+    (was_in_scene || sv_path_preview_is_in_scene(bench) ? sv_canvas_invalidate
+                                                        : sv_canvas_redraw)(bench->canvas);
     sv_path_bench_tell(bench);
     return preview->job != NULL;
 }

@@ -40,6 +40,11 @@ static GPtrArray *routes_in(const SvPathBench *bench, guint pane, gboolean on_to
     return all;
 }
 
+gboolean sv_path_preview_is_in_scene(const SvPathBench *bench) {
+    g_autoptr(GPtrArray) routes = routes_in(bench, 0, FALSE);
+    return routes->len || bench->preview.field;
+}
+
 static gpointer capture(gpointer self) {
     const SvPathBench *bench = self;
     const SvPathField *field = sv_path_bench_field(bench);
