@@ -8,7 +8,8 @@ SV_KERNEL sv_tiles_sweep_kernel(const __grid_constant__ SvTileSweep sweep) {
         sv_tiles_sweep(&sweep, shape);
 }
 
-SV_KERNEL __launch_bounds__(SV_BLOCK_THREADS, 8) sv_tiles_round_kernel(SvTileRound round) {
+// Six blocks to a processor were fastest: more spill registers, and fewer hide less waiting.
+SV_KERNEL __launch_bounds__(SV_BLOCK_THREADS, 6) sv_tiles_round_kernel(SvTileRound round) {
     __shared__ SvTileBrood broods[SV_BLOCK_TEAMS];
     uint32_t team = sv_team_number();
     if (team < round.teams)
