@@ -190,6 +190,6 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/tiles/korf", test_korf);
     sv_ui_add_test("/ui/tiles/astar", test_astar);
     sv_ui_add_test("/ui/tiles/list", test_list);
-    g_test_add_func("/ui/tiles/recognising", test_recognising);
+    sv_ui_add_test("/ui/tiles/recognising", test_recognising);
     return g_test_run();
 }
