@@ -98,7 +98,7 @@ static gboolean is_wall(const JumpFinder *self, SvPathPoint point, int dx, int d
 // The steps to the next jump point on a straight run, or 0.
 SV_INLINE int run_straight(const JumpFinder *self, SvPathPoint from, guint direction,
                            SvPathPoint goal) {
-    int steps = sv_path_bits_look(&self->stops[direction], from, direction);
+    int steps = sv_path_bits_look(&self->stops[direction % SV_PATH_SIDES], from, direction);
     int dx = sv_path_dx(direction), dy = sv_path_dy(direction);
     int to_goal = (goal.x - from.x) * dx + (goal.y - from.y) * dy;
     if ((dx ? goal.y == from.y : goal.x == from.x) && to_goal > 0 && to_goal <= steps)
