@@ -46,4 +46,5 @@ if get_option('window')
   subdir('ui')
 endif
 subdir('app')
+subdir('resources/minizinc')
 subdir('tests')

@@ -8,3 +8,11 @@ cli = executable('solvarium-cli', cli_sources, dependencies: engine, install: tr
 if get_option('window')
   executable('solvarium', 'main.c', dependencies: ui, install: true)
 endif
+
+fzn = executable('fzn-solvarium', 'fzn.c', 'cli/parse.c', 'cli/run.c', dependencies: engine,
+                 install: true)
+
+# Lets MiniZinc use the solver before it is installed, with this folder on MZN_SOLVER_PATH.
+configure_file(input: '../resources/minizinc/solvarium.msc.in', output: 'solvarium.msc',
+               configuration: {'VERSION': meson.project_version(), 'PROGRAM': fzn.full_path(),
+                               'LIBRARY': meson.project_source_root() / 'resources/minizinc/lib'})

@@ -14,6 +14,8 @@ foreach field : fields
   subdir(field)
 endforeach
 
+# Counting bits is an instruction on every x86-64 since 2008, and otherwise a call.
 engine = declare_dependency(
-  link_with: static_library('engine', engine_sources, dependencies: engine_dependencies),
+  link_with: static_library('engine', engine_sources, dependencies: engine_dependencies,
+                            c_args: cc.get_supported_arguments('-mpopcnt')),
   dependencies: engine_dependencies)

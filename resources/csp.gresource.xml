@@ -4,6 +4,7 @@
     <file>examples/csp/australia.xml</file>
     <file>examples/csp/send-more-money.xml</file>
     <file>examples/csp/timetable.xml</file>
+    <file>examples/csp/golomb.xml</file>
     <file>examples/csp/zebra.xml</file>
   </gresource>
 </gresources>

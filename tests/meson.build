@@ -9,6 +9,7 @@ test_environment = {
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
+  'MZN_SOLVER_PATH': meson.project_build_root() / 'app',
 }
 
 subdir('engine')
@@ -20,7 +21,7 @@ endforeach
 
 foreach name, sources : plain_tests
   test(name, executable(name, sources, dependencies: support), protocol: 'tap', args: '--tap',
-       env: test_environment, depends: cli, timeout: 600)
+       env: test_environment, depends: [cli, fzn], timeout: 600)
 endforeach
 
 if get_option('window')

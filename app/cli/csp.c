@@ -2,7 +2,7 @@
 #include "app/cli/cli.h"
 
 #include "engine/core/input.h"
-#include "engine/csp/colouring.h"
+
 #include "engine/csp/formats.h"
 #include "engine/csp/solutions.h"
 #include "engine/csp/solve.h"
@@ -15,7 +15,8 @@ typedef struct {
     FILE *file;
     GString *text;
     SvCspSolutionWriter *solutions;
-    GBytes *best; // of ever better colourings
+    gboolean optimises;
+    GBytes *best; // of ever better solutions
 } Printer;
 
 static gboolean flush(Printer *printer) {
@@ -27,13 +28,13 @@ static gboolean flush(Printer *printer) {
 static gboolean print_result(GBytes *result, gpointer data) {
     Printer *printer = data;
     gsize bytes, length = printer->problem->variables->len;
-    const guint16 *solutions = g_bytes_get_data(result, &bytes);
-    if (printer->problem->wants_fewest_colours) {
+    const gint64 *solutions = g_bytes_get_data(result, &bytes);
+    if (printer->optimises) {
         g_clear_pointer(&printer->best, g_bytes_unref);
         printer->best = g_bytes_ref(result);
         if (!printer->json)
-            g_string_append_printf(printer->text, "o %u\n",
-                                   sv_csp_colours_used(printer->problem, solutions));
+            g_string_append_printf(printer->text, "o %" G_GINT64_FORMAT "\n",
+                                   sv_csp_score(printer->problem, solutions));
     } else {
         for (gsize i = 0; i < (length ? bytes / sizeof *solutions / length : 1); i++)
             sv_csp_solutions_add(printer->solutions, length ? solutions + i * length : NULL);
@@ -66,6 +67,9 @@ static void print_ending(Printer *printer, const SvCspAnswer *answer, SvCspGoal 
     gboolean counts = goal == SV_CSP_COUNT || goal == SV_CSP_ALL;
     if (answer->conflict)
         print_conflict(printer, answer->conflict);
+    if (answer->hit_assumed_bounds)
+        g_printerr("solvarium-cli: some variable has no bounds, so only values up to about 2^31 "
+                   "were searched\n");
     if (!printer->json) {
         g_string_append_printf(text, "s %s\n", statuses[answer->status]);
         if (counts)
@@ -78,8 +82,8 @@ static void print_ending(Printer *printer, const SvCspAnswer *answer, SvCspGoal 
     }
     if (printer->best)
         g_string_append_printf(
-            text, ",\n\"colors\": %u",
-            sv_csp_colours_used(printer->problem, g_bytes_get_data(printer->best, NULL)));
+            text, ",\n\"%s\": %" G_GINT64_FORMAT, printer->problem->objective ? "cost" : "colors",
+            sv_csp_score(printer->problem, g_bytes_get_data(printer->best, NULL)));
     if (counts)
         g_string_append_printf(text, ",\n\"%s\": \"%s\"", complete ? "count" : "at_least",
                                answer->count);
@@ -104,8 +108,12 @@ static SvExit solve(SvCli *cli, const SvCspProblem *problem, const SvCspOptions 
         return sv_cli_fail(error, NULL);
     g_autoptr(GString) text = g_string_new(cli->json ? "{" : "");
     Printer printer = {
-        problem, cli->json, sv_output_file(output), text,
-        sv_csp_solutions_begin(problem, cli->json ? SV_CSP_AS_JSON : SV_CSP_AS_LINES, text)};
+        problem,
+        cli->json,
+        sv_output_file(output),
+        text,
+        sv_csp_solutions_begin(problem, cli->json ? SV_CSP_AS_JSON : SV_CSP_AS_LINES, text),
+        options->goal == SV_CSP_FIRST && sv_csp_is_optimised(problem)};
     g_autoptr(SvJob) job = sv_csp_job_new(problem, &cli->common, options);
     sv_cli_run(cli, job, print_result, &printer);
     g_autoptr(GBytes) best = printer.best;
@@ -151,7 +159,9 @@ static SvExit run(SvCli *cli, char **arguments) {
         return sv_cli_misuse("--colors takes a number from 1 to %d", SV_CSP_MOST_VALUES);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = sv_input_load(cli->files[0], &error);
+    g_autoptr(GBytes) loaded = sv_input_load(cli->files[0], &error);
+    g_autoptr(GBytes) bytes = loaded ? sv_csp_gather(cli->files[0], loaded, &error) : NULL;
+    g_clear_pointer(&loaded, g_bytes_unref);
     g_autoptr(SvCspProblem) problem = bytes ? sv_csp_read(bytes, &error) : NULL;
     if (!problem)
         return sv_cli_fail(error, cli->files[0]);
@@ -165,5 +175,5 @@ static SvExit run(SvCli *cli, char **arguments) {
     return solve(cli, problem, &options);
 }
 
-const SvCommand sv_csp_command = {"csp", "FILE",
-                                  "Solve a constraint problem in XCSP 2, XCSP3 or DIMACS", run};
+const SvCommand sv_csp_command = {
+    "csp", "FILE", "Solve a constraint problem in XCSP 2, XCSP3, FlatZinc or DIMACS", run};

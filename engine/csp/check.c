@@ -1,23 +1,24 @@
 #include "engine/csp/check.h"
 
-#include <math.h>
+#include "engine/csp/check_globals.h"
+
 #include <stdlib.h>
 
 struct SvCspChecker {
     const SvCspProblem *problem;
-    gint64 *values, *stack;
+    gint64 *stack;
     guint stack_size;
 };
 
 SvCspChecker *sv_csp_checker_new(const SvCspProblem *problem) {
     SvCspChecker *checker = g_new0(SvCspChecker, 1);
     checker->problem = problem;
-    checker->values = g_new(gint64, problem->variables->len);
+
     return checker;
 }
 
 void sv_csp_checker_free(SvCspChecker *checker) {
-    g_free(checker->values);
+
     g_free(checker->stack);
     g_free(checker);
 }
@@ -105,8 +106,8 @@ static gboolean lists_differ(const SvCspConstraint *constraint, const gint64 *on
            (sv_csp_table_has(constraint->table, one) || sv_csp_table_has(constraint->table, other));
 }
 
-gboolean sv_csp_holds(SvCspChecker *checker, const SvCspConstraint *constraint,
-                      const gint64 *values) {
+static const gint64 *evaluate_terms(SvCspChecker *checker, const SvCspConstraint *constraint,
+                                    const gint64 *values) {
     if (checker->stack_size <= constraint->node_count) {
         checker->stack_size = constraint->node_count + 1;
         g_free(checker->stack);
@@ -120,6 +121,16 @@ gboolean sv_csp_holds(SvCspChecker *checker, const SvCspConstraint *constraint,
                : node->op == SV_OP_CONSTANT ? node->value
                                             : apply(node->op, top, node->operands);
     }
+    return terms;
+}
+
+gboolean sv_csp_holds(SvCspChecker *checker, const SvCspConstraint *constraint,
+                      const gint64 *values) {
+    const gint64 *terms = evaluate_terms(checker, constraint, values),
+                 *top = terms + constraint->term_count;
+    if (constraint->kind > SV_CSP_ALL_DIFFERENT)
+        return !count_equal(terms, constraint->term_count, SV_UNDEFINED) &&
+               sv_csp_global_holds(constraint, terms);
     if (constraint->kind == SV_CSP_EXPRESSION)
         return *terms && *terms != SV_UNDEFINED;
     if (constraint->kind == SV_CSP_TABLE)
@@ -131,79 +142,21 @@ gboolean sv_csp_holds(SvCspChecker *checker, const SvCspConstraint *constraint,
     return TRUE;
 }
 
-gboolean sv_csp_is_solution(SvCspChecker *checker, const guint16 *indices) {
+gint64 sv_csp_cost(SvCspChecker *checker, const gint64 *values) {
+    const SvCspConstraint *objective = checker->problem->objective;
+    const gint64 *terms = evaluate_terms(checker, objective, values);
+    return count_equal(terms, objective->term_count, SV_UNDEFINED) ? SV_UNDEFINED
+           : objective->kind == SV_CSP_EXPRESSION                  ? *terms
+                                                  : sv_csp_global_value(objective, terms);
+}
+
+gboolean sv_csp_is_solution(SvCspChecker *checker, const gint64 *values) {
     const SvCspProblem *problem = checker->problem;
-    for (guint i = 0; i < problem->variables->len; i++) {
-        const SvDomain *domain = sv_csp_variable(problem, i)->domain;
-        if (indices[i] >= domain->size)
+    for (guint i = 0; i < problem->variables->len; i++)
+        if (sv_domain_index(sv_csp_variable(problem, i)->domain, values[i]) < 0)
             return FALSE;
-        checker->values[i] = sv_domain_value(domain, indices[i]);
-    }
     for (guint i = 0; i < problem->constraints->len; i++)
-        if (!sv_csp_holds(checker, sv_csp_constraint(problem, i), checker->values))
+        if (!sv_csp_holds(checker, sv_csp_constraint(problem, i), values))
             return FALSE;
-    return TRUE;
-}
-
-// Bounds on the size of values. Symbols are infinite, and only tests of equality make them finite.
-static double size_of(gint64 value) {
-    return value >= SV_CSP_FIRST_SYMBOL ? INFINITY : fabs((double)value);
-}
-
-static double size_after(SvCspOperator op, const double *x, guint count) {
-    double sum = 0, product = 1, most = 0;
-    for (guint i = 0; i < count; i++) {
-        sum += x[i];
-        product *= MAX(x[i], 1);
-        most = MAX(most, x[i]);
-    }
-    if (op >= SV_OP_EQ && op <= SV_OP_NOTIN)
-        return 1;
-    if (op == SV_OP_IF && isfinite(x[0]))
-        return MAX(x[1], x[2]);
-    if (isinf(most))
-        return NAN;
-    switch (op) {
-    case SV_OP_ADD:
-    case SV_OP_SUB:
-    case SV_OP_DIST: return sum;
-    case SV_OP_MUL: return MIN(product, G_MAXDOUBLE);
-    case SV_OP_SQR: return most * most;
-    case SV_OP_POW: return MIN(pow(MAX(x[0], 1), x[1]), G_MAXDOUBLE);
-    case SV_OP_DIV: return x[0];
-    case SV_OP_MOD: return MIN(x[0], x[1]);
-    default: return op >= SV_OP_LT ? 1 : most;
-    }
-}
-
-gboolean sv_csp_check_arithmetic(const SvCspProblem *problem, const SvCspConstraint *constraint,
-                                 GError **error) {
-    g_autofree double *sizes = g_new0(double, constraint->node_count + 1);
-    double *top = sizes;
-    for (const SvCspNode *node = constraint->nodes;
-         node < constraint->nodes + constraint->node_count; node++, top++) {
-        top -= node->operands;
-        if (node->op == SV_OP_VARIABLE) {
-            const SvDomain *domain =
-                sv_csp_variable(problem, constraint->scope[node->value])->domain;
-            *top = domain->count ? MAX(size_of(domain->ranges[0].first),
-                                       size_of(domain->ranges[domain->count - 1].last))
-                                 : 0;
-            continue;
-        }
-        *top = node->op == SV_OP_CONSTANT ? size_of(node->value)
-                                          : size_after(node->op, top, node->operands);
-        if (isnan(*top))
-            return sv_fail_at(error, SV_ERROR_INPUT, constraint->place,
-                              "\"%s\" needs numbers, and is given a symbolic value",
-                              sv_csp_operator_info(node->op)->name);
-        if (node->op != SV_OP_CONSTANT && isfinite(*top) && *top >= (double)SV_CSP_FIRST_SYMBOL)
-            return sv_fail_at(error, SV_ERROR_LIMIT, constraint->place,
-                              "the result of \"%s\" could overflow 64-bit arithmetic",
-                              sv_csp_operator_info(node->op)->name);
-    }
-    if (constraint->kind == SV_CSP_EXPRESSION && isinf(*sizes))
-        return sv_fail_at(error, SV_ERROR_INPUT, constraint->place,
-                          "a symbolic value is neither true nor false");
-    return TRUE;
+    return !problem->objective || sv_csp_cost(checker, values) != SV_UNDEFINED;
 }

@@ -14,9 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvCspChecker, sv_csp_checker_free)
 gboolean sv_csp_holds(SvCspChecker *checker, const SvCspConstraint *constraint,
                       const gint64 *values);
 
-// Whether the values at these indices of the domains satisfy every constraint.
-gboolean sv_csp_is_solution(SvCspChecker *checker, const guint16 *indices);
+// Whether the values are in their domains and satisfy every constraint.
+gboolean sv_csp_is_solution(SvCspChecker *checker, const gint64 *values);
 
-// Refuses a constraint whose arithmetic could pass 2^62, or that calculates with a symbol.
-gboolean sv_csp_check_arithmetic(const SvCspProblem *problem, const SvCspConstraint *constraint,
-                                 GError **error);
+// The objective's value in a solution.
+gint64 sv_csp_cost(SvCspChecker *checker, const gint64 *values);

@@ -116,9 +116,9 @@ guint *sv_csp_clique_first(const SvCspProblem *problem, guint *clique_size) {
     return order;
 }
 
-guint sv_csp_colours_used(const SvCspProblem *problem, const guint16 *solution) {
+guint sv_csp_colours_used(const SvCspProblem *problem, const gint64 *solution) {
     guint used = 0;
     for (guint i = 0; i < problem->variables->len; i++)
-        used = MAX(used, solution[i] + 1u);
+        used = MAX(used, (guint)solution[i]);
     return used;
 }

@@ -13,4 +13,4 @@ void sv_csp_want_fewest_colours(SvCspProblem *problem);
 guint *sv_csp_clique_first(const SvCspProblem *problem, guint *clique_size);
 
 // The colours that a solution uses.
-guint sv_csp_colours_used(const SvCspProblem *problem, const guint16 *solution);
+guint sv_csp_colours_used(const SvCspProblem *problem, const gint64 *solution);

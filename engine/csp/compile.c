@@ -1,5 +1,7 @@
 // Breaks the constraints into pieces that the kernels know, and adds each to the network.
 #include "engine/csp/check.h"
+#include "engine/csp/expand.h"
+#include "engine/csp/ranges.h"
 #include "engine/csp/relation.h"
 
 enum {
@@ -24,8 +26,8 @@ static gboolean add_variables(SvCspCompiler *compiler) {
         const SvCspVar *declared = sv_csp_variable(compiler->problem, i);
         if (declared->domain->size > SV_CSP_MOST_VALUES)
             return sv_fail(compiler->error, SV_ERROR_LIMIT,
-                           "%s has more than %d values, which is the limit", declared->name,
-                           SV_CSP_MOST_VALUES);
+                           "%s has more than %d values, which needs the propagation search",
+                           declared->name, SV_CSP_MOST_VALUES);
         if (compiled->full_state->len > MOST_DOMAIN_WORDS ||
             compiled->values->len > MOST_STATE_WORDS)
             return sv_fail(compiler->error, SV_ERROR_LIMIT,
@@ -92,7 +94,7 @@ static gboolean add_wide(SvCspCompiler *compiler, const SvCspConstraint *constra
         SvCspColumn column = {constraint->scope[c], add_state(compiled, size), masks,
                               compiled->network.residue_count};
         g_array_append_val(compiled->columns, column);
-        masks += size * SV_WORDS_FOR(wide.tuples);
+        masks += size * (wide.kind == SV_WIDE_SUM ? 1 : SV_WORDS_FOR(wide.tuples));
         compiled->network.residue_count += wide.kind <= SV_WIDE_STARRED ? size : 0;
     }
     g_array_append_val(compiled->wides, wide);
@@ -100,12 +102,6 @@ static gboolean add_wide(SvCspCompiler *compiler, const SvCspConstraint *constra
     return (compiled->full_state->len <= MOST_STATE_WORDS &&
             compiled->network.residue_count <= MOST_STATE_WORDS) ||
            sv_fail(compiler->error, SV_ERROR_LIMIT, "the tables are too large in all");
-}
-
-static void copy_nodes(GArray *out, const SvCspConstraint *from, guint first, guint end) {
-    for (const SvCspNode *node = from->nodes + first; node < from->nodes + end; node++)
-        sv_csp_nodes_add(out, node->op, node->operands,
-                         node->op == SV_OP_VARIABLE ? from->scope[node->value] : node->value);
 }
 
 static gboolean add_piece(SvCspCompiler *compiler, const SvCspConstraint *constraint);
@@ -124,7 +120,7 @@ static gboolean add_conjuncts(SvCspCompiler *compiler, const SvCspConstraint *co
     g_autofree guint *ends = sv_csp_operand_ends(constraint, starts, root);
     g_autoptr(GArray) nodes = sv_csp_nodes_new();
     for (guint i = 0; i < constraint->nodes[root].operands; i++) {
-        copy_nodes(nodes, constraint, starts[ends[i]], ends[i] + 1);
+        sv_csp_copy_nodes(nodes, constraint, starts[ends[i]], ends[i] + 1);
         if (!add_expression(compiler, nodes))
             return FALSE;
     }
@@ -142,7 +138,7 @@ static gboolean add_starred_conflicts(SvCspCompiler *compiler, const SvCspConstr
         for (guint i = 0; i < table->width; i++) {
             if (row[i] == SV_CSP_ANY)
                 continue;
-            copy_nodes(nodes, constraint, i, i + 1);
+            sv_csp_copy_nodes(nodes, constraint, i, i + 1);
             sv_csp_nodes_add(nodes, SV_OP_CONSTANT, 0, row[i]);
             sv_csp_nodes_add(nodes, SV_OP_NE, 2, 0);
             literals++;
@@ -184,41 +180,21 @@ static gboolean add_piece(SvCspCompiler *compiler, const SvCspConstraint *constr
     return TRUE;
 }
 
-// That two of all different's lists differ, or that one is an exception.
-static void make_difference(GArray *nodes, const SvCspConstraint *constraint, const guint *starts,
-                            const guint *firsts) {
-    guint reasons = constraint->width;
-    for (guint i = 0; i < constraint->width; i++) {
-        for (int side = 0; side < 2; side++)
-            copy_nodes(nodes, constraint, starts[firsts[side] + i], starts[firsts[side] + i + 1]);
-        sv_csp_nodes_add(nodes, SV_OP_NE, 2, 0);
-    }
-    for (int side = 0; side < 2 && constraint->table; side++, reasons++) {
-        copy_nodes(nodes, constraint, starts[firsts[side]], starts[firsts[side] + 1]);
-        for (gsize i = 0; i < constraint->table->rows; i++)
-            sv_csp_nodes_add(nodes, SV_OP_CONSTANT, 0, constraint->table->values[i]);
-        sv_csp_nodes_add(nodes, SV_OP_IN, 1 + constraint->table->rows, 0);
-    }
-    if (reasons > 1)
-        sv_csp_nodes_add(nodes, SV_OP_OR, reasons, 0);
+static gboolean take_piece(gpointer compiler, const SvCspConstraint *piece) {
+    return add_piece(compiler, piece);
 }
 
-static gboolean add_all_different(SvCspCompiler *compiler, const SvCspConstraint *constraint) {
+static gboolean add_global(SvCspCompiler *compiler, const SvCspConstraint *constraint) {
     guint64 lists = constraint->term_count / constraint->width;
-    if (lists * constraint->term_count / 2 > MOST_DIFFERENT_PAIRS)
+    if (!sv_csp_can_expand(constraint))
+        return sv_fail_at(compiler->error, SV_ERROR_UNSUPPORTED, constraint->place,
+                          "\"%s\" needs the propagation search or clause learning",
+                          sv_csp_kind_name(constraint->kind));
+    if (constraint->kind == SV_CSP_ALL_DIFFERENT &&
+        lists * constraint->term_count / 2 > MOST_DIFFERENT_PAIRS)
         return sv_fail_at(compiler->error, SV_ERROR_LIMIT, constraint->place,
                           "allDifferent may compare %d pairs at most", MOST_DIFFERENT_PAIRS);
-    g_autofree guint *starts = sv_csp_term_starts(constraint);
-    g_autoptr(GArray) nodes = sv_csp_nodes_new();
-    for (guint one = 0; one < constraint->term_count; one += constraint->width) {
-        for (guint other = one + constraint->width; other < constraint->term_count;
-             other += constraint->width) {
-            make_difference(nodes, constraint, starts, (guint[]){one, other});
-            if (!add_expression(compiler, nodes))
-                return FALSE;
-        }
-    }
-    return TRUE;
+    return sv_csp_expand(compiler->problem, constraint, take_piece, compiler);
 }
 
 static SvCspCompiled *new_compiled(void) {
@@ -249,8 +225,8 @@ SvCspCompiled *sv_csp_compile(SvJob *job, const SvCspProblem *problem, GError **
          compiler.origin++) {
         const SvCspConstraint *constraint = sv_csp_constraint(problem, compiler.origin);
         if (!sv_csp_check_arithmetic(problem, constraint, error) ||
-            !(constraint->kind == SV_CSP_ALL_DIFFERENT ? add_all_different : add_piece)(&compiler,
-                                                                                        constraint))
+            !(constraint->kind >= SV_CSP_ALL_DIFFERENT ? add_global : add_piece)(&compiler,
+                                                                                 constraint))
             return NULL;
     }
     // A stop may have cut the last table short.

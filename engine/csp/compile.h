@@ -47,5 +47,7 @@ gboolean sv_csp_reserve_pair(SvCspCompiled *compiled, SvCspPair *pair, GError **
 // Fills in a pair's backward matrix from its forward one.
 void sv_csp_transpose(SvCspCompiled *compiled, const SvCspPair *pair);
 
+// For a matrix whose rows start on new words.
+void sv_transpose_bits(const guint64 *from, guint rows, guint columns, guint64 *to);
 // Sets the first `count` bits.
 void sv_fill_bits(guint64 *words, gsize count);

@@ -83,8 +83,12 @@ static guint gather_scope(SvCspNode *nodes, guint count, guint *scope) {
 SvCspConstraint *sv_csp_constraint_new(SvCspDraft draft) {
     guint count = draft.node_count, terms = count;
     SvCspConstraint *constraint =
-        g_atomic_rc_box_alloc(sizeof *constraint + count * (sizeof(SvCspNode) + sizeof(guint)));
-    SvCspNode *nodes = (SvCspNode *)(constraint + 1);
+        g_atomic_rc_box_alloc(sizeof *constraint + draft.part_count * sizeof(SvCspPart) +
+                              count * (sizeof(SvCspNode) + sizeof(guint)));
+    SvCspPart *parts = (SvCspPart *)(constraint + 1);
+    for (guint i = 0; i < draft.part_count; i++)
+        parts[i] = draft.parts[i];
+    SvCspNode *nodes = (SvCspNode *)(parts + draft.part_count);
     guint *scope = (guint *)(nodes + count);
     for (guint i = 0; i < count; i++)
         terms -= (nodes[i] = draft.nodes[i]).operands;
@@ -97,8 +101,37 @@ SvCspConstraint *sv_csp_constraint_new(SvCspDraft draft) {
                                     scope,
                                     nodes,
                                     draft.table ? g_atomic_rc_box_acquire(draft.table) : NULL,
-                                    draft.place};
+                                    draft.place,
+                                    draft.part_count,
+                                    parts};
     return constraint;
+}
+
+SvCspDraft sv_csp_draft_like(const SvCspConstraint *old, const SvCspNode *nodes, guint node_count) {
+    return (SvCspDraft){old->kind,  nodes,      node_count,      old->width,
+                        old->table, old->place, old->part_count, old->parts};
+}
+
+static const SvCspPart *find_part(const SvCspConstraint *constraint, const SvCspPart *part,
+                                  SvCspRole role) {
+    for (; part < constraint->parts + constraint->part_count; part++)
+        if (part->role == role)
+            return part;
+    return NULL;
+}
+
+const SvCspPart *sv_csp_part(const SvCspConstraint *constraint, SvCspRole role) {
+    return find_part(constraint, constraint->parts, role);
+}
+
+const SvCspPart *sv_csp_next_part(const SvCspConstraint *constraint, const SvCspPart *part) {
+    return find_part(constraint, part + 1, part->role);
+}
+
+void sv_csp_copy_nodes(GArray *out, const SvCspConstraint *from, guint first, guint end) {
+    for (const SvCspNode *node = from->nodes + first; node < from->nodes + end; node++)
+        sv_csp_nodes_add(out, node->op, node->operands,
+                         node->op == SV_OP_VARIABLE ? from->scope[node->value] : node->value);
 }
 
 SvCspConstraint *sv_csp_constraint_remap(const SvCspConstraint *old, const guint *renamed) {
@@ -108,8 +141,7 @@ SvCspConstraint *sv_csp_constraint_remap(const SvCspConstraint *old, const guint
         if (nodes[i].op == SV_OP_VARIABLE)
             nodes[i].value = renamed[old->scope[nodes[i].value]];
     }
-    return sv_csp_constraint_new(
-        (SvCspDraft){old->kind, nodes, old->node_count, old->width, old->table, old->place});
+    return sv_csp_constraint_new(sv_csp_draft_like(old, nodes, old->node_count));
 }
 
 SvCspConstraint *sv_csp_constraint_ref(const SvCspConstraint *constraint) {
@@ -171,6 +203,23 @@ GArray *sv_csp_nodes_new(void) {
 
 void sv_csp_nodes_add(GArray *nodes, SvCspOperator op, guint operands, gint64 value) {
     g_array_append_vals(nodes, &(SvCspNode){op, operands, value}, 1);
+}
+
+const char *sv_csp_kind_name(SvCspKind kind) {
+    static const char *const names[SV_CSP_KINDS] = {
+        "intension",  "extension", "allDifferent",  "allEqual",  "ordered",     "lex",
+        "precedence", "sum",       "count",         "nValues",   "cardinality", "minimum",
+        "maximum",    "element",   "channel",       "noOverlap", "cumulative",  "binPacking",
+        "knapsack",   "circuit",   "instantiation", "clause",    "regular"};
+    return names[kind];
+}
+
+const char *sv_csp_role_name(SvCspRole role) {
+    static const char *const names[SV_PART_ROLES] = {
+        "list",    "matrix",  "except", "coeffs",  "values",   "occurs",   "lengths", "index",
+        "value",   "origins", "ends",   "heights", "sizes",    "limits",   "loads",   "weights",
+        "profits", "size",    "start",  "final",   "operator", "condition"};
+    return names[role];
 }
 
 #define MANY G_MAXUINT

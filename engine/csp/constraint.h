@@ -23,7 +23,67 @@ typedef enum {
     SV_CSP_EXPRESSION,    // its one term is true
     SV_CSP_TABLE,         // its terms, which are variables, form an allowed tuple
     SV_CSP_ALL_DIFFERENT, // its terms differ, taken as lists of `width`, unless they are in `table`
+    // The rest are XCSP3's global constraints of these names, and divide their terms into parts.
+    SV_CSP_ALL_EQUAL,
+    SV_CSP_ORDERED,
+    SV_CSP_LEX,
+    SV_CSP_PRECEDENCE,
+    SV_CSP_SUM,
+    SV_CSP_OCCURRENCES,
+    SV_CSP_N_VALUES,
+    SV_CSP_CARDINALITY,
+    SV_CSP_MINIMUM,
+    SV_CSP_MAXIMUM,
+    SV_CSP_ELEMENT,
+    SV_CSP_CHANNEL,
+    SV_CSP_NO_OVERLAP,
+    SV_CSP_CUMULATIVE,
+    SV_CSP_BIN_PACKING,
+    SV_CSP_KNAPSACK,
+    SV_CSP_CIRCUIT,
+    SV_CSP_INSTANTIATION,
+    SV_CSP_CLAUSE,
+    SV_CSP_REGULAR, // also an MDD; `table` has the transitions as state, value, state
+    SV_CSP_KINDS,
 } SvCspKind;
+
+// What a part is for: the XCSP3 element that holds it.
+typedef enum {
+    SV_PART_LIST,
+    SV_PART_MATRIX,
+    SV_PART_EXCEPT,
+    SV_PART_COEFFS,
+    SV_PART_VALUES,
+    SV_PART_OCCURS, // the least and the most of each
+    SV_PART_LENGTHS,
+    SV_PART_INDEX,
+    SV_PART_VALUE,
+    SV_PART_ORIGINS,
+    SV_PART_ENDS,
+    SV_PART_HEIGHTS,
+    SV_PART_SIZES,
+    SV_PART_LIMITS,
+    SV_PART_LOADS,
+    SV_PART_WEIGHTS,
+    SV_PART_PROFITS,
+    SV_PART_SIZE,
+    SV_PART_START,
+    SV_PART_FINAL,
+    SV_PART_OPERATOR,
+    SV_PART_CONDITION, // one term to compare with; or for in and notin, the ends of each range
+    SV_PART_ROLES,
+} SvCspRole;
+
+typedef struct {
+    SvCspRole role;
+    guint first, count; // among the terms
+    guint width;        // of a row or a tuple; otherwise 1
+    SvCspOperator op;   // of a condition or an operator
+    // Values that are "closed" or "covered", origins whose zero lengths are not ignored, and a
+    // condition for one bin.
+    gboolean flag;
+    gint64 start, column_start; // the first index
+} SvCspPart;
 
 // Every kind is a condition on a list of terms, which are expressions over the scope.
 typedef struct {
@@ -33,6 +93,8 @@ typedef struct {
     const SvCspNode *nodes; // the terms in postfix form, one after another
     SvCspTable *table;
     SvPlace place; // in the file it came from
+    guint part_count;
+    const SvCspPart *parts;
 } SvCspConstraint;
 
 // What a constraint is made from. Here a variable's node holds its index in the problem.
@@ -42,7 +104,24 @@ typedef struct {
     guint node_count, width;
     SvCspTable *table;
     SvPlace place;
+    guint part_count;
+    const SvCspPart *parts;
 } SvCspDraft;
+
+// All but the nodes of a constraint, to make a like one from.
+SvCspDraft sv_csp_draft_like(const SvCspConstraint *constraint, const SvCspNode *nodes,
+                             guint node_count);
+
+// As XCSP3 writes them.
+const char *sv_csp_kind_name(SvCspKind kind);
+const char *sv_csp_role_name(SvCspRole role);
+
+// The first part in a role, and the next in the same role; NULL when there is none.
+const SvCspPart *sv_csp_part(const SvCspConstraint *constraint, SvCspRole role);
+const SvCspPart *sv_csp_next_part(const SvCspConstraint *constraint, const SvCspPart *part);
+
+// Adds nodes `first` to `end` to an array, with variables as their indices in the problem.
+void sv_csp_copy_nodes(GArray *out, const SvCspConstraint *from, guint first, guint end);
 
 SvCspConstraint *sv_csp_constraint_new(SvCspDraft draft);
 // The same constraint on other variables: variable v becomes `renamed[v]`.

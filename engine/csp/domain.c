@@ -69,13 +69,27 @@ gint64 sv_domain_value(const SvDomain *domain, guint64 index) {
     return domain->ranges[low].first + (gint64)(index - starts_of(domain)[low]);
 }
 
-gint64 sv_domain_index(const SvDomain *domain, gint64 value) {
+// The last range that starts at or below the value, or the first.
+static guint range_near(const SvDomain *domain, gint64 value) {
     guint low = 0;
     for (guint span = domain->count; span > 1; span -= span / 2)
         low += domain->ranges[low + span / 2].first <= value ? span / 2 : 0;
-    if (!domain->count || value < domain->ranges[low].first || value > domain->ranges[low].last)
+    return low;
+}
+
+gint64 sv_domain_index(const SvDomain *domain, gint64 value) {
+    guint near = range_near(domain, value);
+    if (!domain->count || value < domain->ranges[near].first || value > domain->ranges[near].last)
         return -1;
-    return (gint64)starts_of(domain)[low] + (value - domain->ranges[low].first);
+    return (gint64)starts_of(domain)[near] + (value - domain->ranges[near].first);
+}
+
+guint64 sv_domain_rank(const SvDomain *domain, gint64 value) {
+    guint near = range_near(domain, value);
+    if (!domain->count || value < domain->ranges[near].first)
+        return 0;
+    return starts_of(domain)[near] +
+           ((guint64)MIN(value, domain->ranges[near].last + 1) - domain->ranges[near].first);
 }
 
 SvDomain *sv_domain_select(const SvDomain *domain, const guint64 *bits) {
@@ -85,6 +99,18 @@ SvDomain *sv_domain_select(const SvDomain *domain, const guint64 *bits) {
         gint64 value = sv_domain_value(domain, i);
         if (bits[i / 64] >> i % 64 & 1)
             ranges[count++] = (SvRange){value, value};
+    }
+    return sv_domain_new(ranges, count);
+}
+
+SvDomain *sv_domain_intersect(const SvDomain *one, const SvDomain *other) {
+    g_autofree SvRange *ranges = g_new(SvRange, one->count + other->count + 1);
+    guint count = 0;
+    for (const SvRange *a = one->ranges, *b = other->ranges;
+         a < one->ranges + one->count && b < other->ranges + other->count;
+         a->last < b->last ? a++ : b++) {
+        ranges[count] = (SvRange){MAX(a->first, b->first), MIN(a->last, b->last)};
+        count += ranges[count].first <= ranges[count].last;
     }
     return sv_domain_new(ranges, count);
 }

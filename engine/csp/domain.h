@@ -30,6 +30,9 @@ gboolean sv_domain_is_symbolic(const SvDomain *domain);
 // A value's index counts from the lowest. That of an absent value is -1.
 gint64 sv_domain_value(const SvDomain *domain, guint64 index);
 gint64 sv_domain_index(const SvDomain *domain, gint64 value);
+// How many values are below this one.
+guint64 sv_domain_rank(const SvDomain *domain, gint64 value);
 
+SvDomain *sv_domain_intersect(const SvDomain *one, const SvDomain *other);
 // The values whose index is set in `bits`.
 SvDomain *sv_domain_select(const SvDomain *domain, const guint64 *bits);

@@ -8,18 +8,13 @@ static void trace_phase(SvCspSearch *search) {
     SV_ISA_PICK(sv_csp_cpu_kernels)->trace(&search->general_plan, worker->team, &sink, 1 << 16);
 }
 
-static void emit_removal(SvJob *job, guint32 word, guint64 bits) {
-    if (bits)
-        sv_job_emit(job,
-                    (SvEvent){SV_CSP_EVENT_REMOVAL, {word, (guint32)bits, (guint32)(bits >> 32)}});
-}
-
 static void emit_root(SvCspSearch *search) {
     const SvCspNetwork *network = &search->general_plan.network;
     sv_job_emit(search->run->job, (SvEvent){SV_CSP_EVENT_ROOT});
     for (guint word = 0; word < network->domain_words; word++)
-        emit_removal(search->run->job, word,
-                     network->full_state[word] & ~sv_item_domains(search->follower.item)[word]);
+        sv_csp_emit_change(search->run->job, SV_CSP_EVENT_REMOVAL, word,
+                           network->full_state[word] &
+                               ~sv_item_domains(search->follower.item)[word]);
 }
 
 static void emit_node(SvCspSearch *search, SvCspCursor at, SvCspNodeKind kind) {
@@ -28,7 +23,8 @@ static void emit_node(SvCspSearch *search, SvCspCursor at, SvCspNodeKind kind) {
                                             {at.variable, at.value, at.depth - !at.refuted}});
     for (guint i = at.step_mark; i < general.team->trail_length; i++)
         if (SV_TRAIL(&general)[i].word < search->general_plan.network.domain_words)
-            emit_removal(search->run->job, SV_TRAIL(&general)[i].word, SV_TRAIL(&general)[i].bits);
+            sv_csp_emit_change(search->run->job, SV_CSP_EVENT_REMOVAL, SV_TRAIL(&general)[i].word,
+                               SV_TRAIL(&general)[i].bits);
 }
 
 static void show_node(SvCspSearch *search, SvCspCursor at, SvCspNodeKind kind) {
@@ -97,7 +93,7 @@ gboolean sv_csp_follow(SvCspSearch *search) {
     SvCspWorker *worker = &search->follower;
     sv_csp_worker_init(worker, search, &search->general_plan);
     const SvGeneralTeam *team = worker->team;
-    while (!search->is_unsound && !(search->goal == SV_CSP_FIRST && search->has_witness)) {
+    while (!search->run->is_unsound && !(search->goal == SV_CSP_FIRST && search->has_witness)) {
         if (!team->common.busy) {
             if (!sv_csp_is_followed(search->run) ||
                 !sv_exchange_take(search->exchange, worker->item, 1, 0))

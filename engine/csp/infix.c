@@ -1,34 +1,16 @@
-#include "engine/csp/infix.h"
+// Reading what people type.
+#include "engine/csp/infix_operators.h"
 
-#include "engine/csp/check.h"
+#include "engine/csp/ranges.h"
 #include "engine/csp/scan.h"
-
-enum { LOOSEST = 1, NEGATION = 5, COMPARISON = 6, SIGN = 9, TIGHTEST = 11 };
-
-// An operator's first row is how it is written. A spelling comes before any that it starts with.
-static const struct {
-    const char *spelling;
-    SvCspOperator op;
-    int level;
-} binary[] = {
-    {"<->", SV_OP_IFF, 1},     {"iff", SV_OP_IFF, 1},     {"->", SV_OP_IMP, 2},
-    {"=>", SV_OP_IMP, 2},      {"implies", SV_OP_IMP, 2}, {"or", SV_OP_OR, 3},
-    {"||", SV_OP_OR, 3},       {"xor", SV_OP_XOR, 3},     {"and", SV_OP_AND, 4},
-    {"&&", SV_OP_AND, 4},      {"!=", SV_OP_NE, 6},       {"≠", SV_OP_NE, 6},
-    {"<>", SV_OP_NE, 6},       {"<=", SV_OP_LE, 6},       {"≤", SV_OP_LE, 6},
-    {">=", SV_OP_GE, 6},       {"≥", SV_OP_GE, 6},        {"<", SV_OP_LT, 6},
-    {">", SV_OP_GT, 6},        {"=", SV_OP_EQ, 6},        {"in", SV_OP_IN, 6},
-    {"notin", SV_OP_NOTIN, 6}, {"+", SV_OP_ADD, 7},       {"-", SV_OP_SUB, 7},
-    {"−", SV_OP_SUB, 7},       {"*", SV_OP_MUL, 8},       {"×", SV_OP_MUL, 8},
-    {"/", SV_OP_DIV, 8},       {"%", SV_OP_MOD, 8},       {"mod", SV_OP_MOD, 8},
-    {"^", SV_OP_POW, 10},
-};
 
 typedef struct {
     const SvCspProblem *problem;
     SvScan scan;
     GArray *nodes;
     int depth;
+    SvCspPart parts[3];
+    SvCspDraft draft;
 } Parser;
 
 static gboolean is_name_character(char c) {
@@ -55,13 +37,15 @@ static gboolean parse_list(Parser *parser, char closing, guint *count) {
         ++*count;
     } while (sv_scan_take(&parser->scan, ','));
     return sv_scan_take(&parser->scan, closing) ||
-           sv_scan_expected(&parser->scan, closing == ')' ? "\",\" or \")\"" : "\",\" or \"}\"");
+           sv_scan_expected(&parser->scan, "a comma or the closing bracket");
 }
 
 static gboolean parse_name(Parser *parser) {
     SvScan *scan = &parser->scan, named_at = *scan;
-    while (is_name_character(*scan->at) || *scan->at == '[' || *scan->at == ']')
-        scan->at++;
+    for (int depth = 0;
+         is_name_character(*scan->at) || *scan->at == '[' || (*scan->at == ']' && depth > 0);
+         scan->at++)
+        depth += (*scan->at == '[') - (*scan->at == ']');
     g_autofree char *name = g_strndup(named_at.at, scan->at - named_at.at);
     if (!*name)
         return sv_scan_expected(scan, "a variable or a number");
@@ -134,27 +118,130 @@ static gboolean parse_level(Parser *parser, int level) {
     }
 }
 
+static gboolean take_call(SvScan *scan, const char *name) {
+    SvScan before = *scan;
+    gboolean found = take_spelling(scan, name) && sv_scan_take(scan, '(');
+    *scan = found ? *scan : before;
+    return found;
+}
+
+static gboolean parse_part(Parser *parser, SvCspKind kind, SvCspRole role, char closing) {
+    SvCspPart *part = parser->parts + parser->draft.part_count++;
+    *part =
+        (SvCspPart){role, part == parser->parts ? 0 : part[-1].first + part[-1].count, !closing, 1};
+    parser->draft.kind = kind;
+    return closing ? parse_list(parser, closing, &part->count)
+                   : parse_level(parser, COMPARISON + 1);
+}
+
+static gboolean parse_condition(Parser *parser) {
+    for (gsize i = 0; i < G_N_ELEMENTS(binary); i++) {
+        if (binary[i].op < SV_OP_LT || binary[i].op > SV_OP_NE ||
+            !take_spelling(&parser->scan, binary[i].spelling))
+            continue;
+        parser->scan.at += binary[i].op == SV_OP_EQ && *parser->scan.at == '=';
+        gboolean parsed = parse_part(parser, parser->draft.kind, SV_PART_CONDITION, 0);
+        parser->parts[parser->draft.part_count - 1].op = binary[i].op;
+        return parsed;
+    }
+    return sv_scan_expected(&parser->scan, "a comparison, such as = or <");
+}
+
+// "[a, b, c][i] = v", after its first bracket.
+static gboolean parse_element(Parser *parser) {
+    return parse_part(parser, SV_CSP_ELEMENT, SV_PART_LIST, ']') &&
+           (sv_scan_take(&parser->scan, '[') ||
+            sv_scan_expected(&parser->scan, "an index such as [i]")) &&
+           parse_part(parser, SV_CSP_ELEMENT, SV_PART_INDEX, 0) &&
+           (sv_scan_take(&parser->scan, ']') || sv_scan_expected(&parser->scan, "\"]\"")) &&
+           parse_condition(parser);
+}
+
+// "(a, b) in {(1, 2), (3, *)}", after its first bracket.
+static gboolean parse_table(Parser *parser) {
+    SvScan *scan = &parser->scan;
+    guint width = 0;
+    if (!parse_list(parser, ')', &width))
+        return FALSE;
+    gboolean conflicts = take_spelling(scan, "notin");
+    if (width != parser->nodes->len)
+        return sv_scan_fail(scan, "a table cannot be put on expressions");
+    if (!(conflicts || take_spelling(scan, "in")) || !sv_scan_take(scan, '{'))
+        return sv_scan_expected(scan, "rows such as in {(1, 2), (3, 4)}");
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(gint64));
+    for (; !sv_scan_take(scan, '}'); sv_scan_take(scan, ','))
+        if (!sv_scan_tuple(scan, parser->problem, width,
+                           &g_array_index(g_array_set_size(values, values->len + width), gint64,
+                                          values->len - width)))
+            return FALSE;
+    parser->draft = (SvCspDraft){
+        SV_CSP_TABLE,
+        .table = sv_csp_table_new((gint64 *)values->data, values->len / width, width, conflicts)};
+    return TRUE;
+}
+
+static gboolean parse_rule(Parser *parser) {
+    SvScan *scan = &parser->scan;
+    if (take_call(scan, "allDifferent") || take_call(scan, "alldiff")) {
+        parser->draft.kind = SV_CSP_ALL_DIFFERENT;
+        return parse_list(parser, ')', &(guint){0});
+    }
+    if (take_call(scan, "sum"))
+        return parse_part(parser, SV_CSP_SUM, SV_PART_LIST, ')') && parse_condition(parser);
+    if (sv_scan_take(scan, '['))
+        return parse_element(parser);
+    return g_regex_match_simple("^\\([^()]*,", scan->at, 0, 0) && sv_scan_take(scan, '(')
+               ? parse_table(parser)
+               : parse_level(parser, LOOSEST);
+}
+
+static SvCspConstraint *finish(Parser *parser, gboolean parsed) {
+    g_autoptr(SvCspTable) table = parser->draft.table;
+    if (!parsed || (sv_scan_peek(&parser->scan) && !sv_scan_expected(&parser->scan, "an operator")))
+        return NULL;
+    parser->draft.nodes = (SvCspNode *)parser->nodes->data;
+    parser->draft.node_count = parser->nodes->len;
+    parser->draft.parts = parser->parts;
+    g_autoptr(SvCspConstraint) constraint = sv_csp_constraint_new(parser->draft);
+    if (constraint->arity == 0)
+        (void)sv_scan_fail(&parser->scan, "this needs a variable");
+    return constraint->arity &&
+                   sv_csp_check_arithmetic(parser->problem, constraint, parser->scan.error)
+               ? g_steal_pointer(&constraint)
+               : NULL;
+}
+
 SvCspConstraint *sv_csp_parse_constraint(const SvCspProblem *problem, const char *text,
                                          GError **error) {
     g_autoptr(GArray) nodes = sv_csp_nodes_new();
     Parser parser = {problem, sv_scan_text(text, error), nodes};
-    gboolean all_differ =
-        (take_spelling(&parser.scan, "allDifferent") || take_spelling(&parser.scan, "alldiff")) &&
-        sv_scan_take(&parser.scan, '(');
-    guint count = 0;
-    if (!(all_differ ? parse_list(&parser, ')', &count) : parse_level(&parser, LOOSEST)) ||
-        (sv_scan_peek(&parser.scan) && !sv_scan_expected(&parser.scan, "an operator")))
-        return NULL;
-    g_autoptr(SvCspConstraint) constraint =
-        sv_csp_constraint_new((SvCspDraft){all_differ ? SV_CSP_ALL_DIFFERENT : SV_CSP_EXPRESSION,
-                                           (SvCspNode *)nodes->data, nodes->len});
-    if (constraint->arity == 0)
-        (void)sv_scan_fail(&parser.scan, "a constraint needs a variable");
-    else if (!all_differ && constraint->nodes[constraint->node_count - 1].op < SV_OP_LT)
-        (void)sv_scan_fail(&parser.scan, "this needs a comparison, such as = or <");
-    else if (sv_csp_check_arithmetic(problem, constraint, error))
-        return g_steal_pointer(&constraint);
-    return NULL;
+    gboolean parsed = parse_rule(&parser);
+    if (parsed && parser.draft.kind == SV_CSP_EXPRESSION && !sv_scan_peek(&parser.scan) &&
+        g_array_index(nodes, SvCspNode, nodes->len - 1).op < SV_OP_LT)
+        parsed = sv_scan_fail(&parser.scan, "this needs a comparison, such as = or <");
+    return finish(&parser, parsed);
+}
+
+gboolean sv_csp_parse_objective(SvCspProblem *problem, const char *text, GError **error) {
+    static const SvCspKind listed[] = {SV_CSP_SUM, SV_CSP_N_VALUES, SV_CSP_MINIMUM, SV_CSP_MAXIMUM};
+    g_autoptr(GArray) nodes = sv_csp_nodes_new();
+    Parser parser = {problem, sv_scan_text(text, error), nodes};
+    gboolean maximises =
+        take_spelling(&parser.scan, "maximize") || take_spelling(&parser.scan, "maximise");
+    if (!maximises && !take_spelling(&parser.scan, "minimize") &&
+        !take_spelling(&parser.scan, "minimise") && sv_scan_peek(&parser.scan))
+        return sv_scan_expected(&parser.scan, "minimize or maximize");
+    gsize i = 0;
+    while (i < G_N_ELEMENTS(listed) && !take_call(&parser.scan, sv_csp_kind_name(listed[i])))
+        i++;
+    SvCspConstraint *objective =
+        *text ? finish(&parser, i < G_N_ELEMENTS(listed)
+                                    ? parse_part(&parser, listed[i], SV_PART_LIST, ')')
+                                    : parse_level(&parser, LOOSEST))
+              : NULL;
+    if (objective || !*text)
+        sv_csp_set_objective(problem, objective, maximises);
+    return objective || !*text;
 }
 
 SvDomain *sv_csp_parse_domain(SvCspProblem *problem, const char *text, GError **error) {
@@ -173,8 +260,8 @@ SvDomain *sv_csp_parse_domain(SvCspProblem *problem, const char *text, GError **
             return NULL;
         }
     }
-    if (domain && (domain->size == 0 || domain->size > SV_CSP_MOST_VALUES))
-        (void)sv_scan_fail(&scan, "give from 1 to %d values", SV_CSP_MOST_VALUES);
+    if (domain && domain->size == 0)
+        (void)sv_scan_fail(&scan, "give at least one value");
     else if (domain && sv_domain_is_symbolic(domain) &&
              domain->ranges[0].first < SV_CSP_FIRST_SYMBOL)
         (void)sv_scan_fail(&scan, "give either numbers or names, not both");
@@ -199,90 +286,4 @@ gboolean sv_csp_check_name(const SvCspProblem *problem, int self, const char *na
         is_taken |= g_str_equal(g_array_index(problem->arrays, SvCspArray, i).name, name);
     return !is_taken || sv_fail(error, SV_ERROR_INPUT,
                                 "%s already names a value, an array or an operator", name);
-}
-
-typedef struct {
-    const SvCspProblem *problem;
-    const SvCspConstraint *constraint;
-    const guint *starts;
-    GString *out;
-} Printer;
-
-static void print_node(const Printer *printer, guint end, int level);
-
-static void print_list(const Printer *printer, const guint *ends, guint count,
-                       const char *separator, int first_level, int level) {
-    for (guint i = 0; i < count; i++) {
-        g_string_append(printer->out, i ? separator : "");
-        print_node(printer, ends[i], i ? level : first_level);
-    }
-}
-
-// Brackets go round whatever binds less tightly than `level`.
-static void print_node(const Printer *printer, guint end, int level) {
-    const SvCspNode *node = &printer->constraint->nodes[end];
-    GString *out = printer->out;
-    if (node->op == SV_OP_VARIABLE) {
-        g_string_append(
-            out, sv_csp_variable(printer->problem, printer->constraint->scope[node->value])->name);
-        return;
-    }
-    g_autofree guint *ends = sv_csp_operand_ends(printer->constraint, printer->starts, end);
-    gsize i = 0;
-    while (i < G_N_ELEMENTS(binary) && binary[i].op != node->op)
-        i++;
-    gboolean takes_set = node->op == SV_OP_IN || node->op == SV_OP_NOTIN;
-    gboolean chains = node->op == SV_OP_ADD || node->op == SV_OP_MUL || node->op == SV_OP_AND ||
-                      node->op == SV_OP_OR;
-    gboolean is_infix = i < G_N_ELEMENTS(binary) &&
-                        (takes_set || node->operands == 2 || (chains && node->operands > 2));
-    int own = is_infix ? binary[i].level
-              : node->op == SV_OP_NEG || (node->op == SV_OP_CONSTANT && node->value < 0) ? SIGN
-              : node->op == SV_OP_NOT                                                    ? NEGATION
-                                                                                         : TIGHTEST;
-    g_string_append(out, own < level ? "(" : "");
-    if (node->op == SV_OP_CONSTANT) {
-        sv_csp_append_value(out, printer->problem, node->value);
-    } else if (takes_set) {
-        print_node(printer, ends[0], own + 1);
-        g_string_append_printf(out, " %s {", binary[i].spelling);
-        print_list(printer, ends + 1, node->operands - 1, ", ", LOOSEST, LOOSEST);
-        g_string_append_c(out, '}');
-    } else if (is_infix) {
-        g_autofree char *separator = g_strdup_printf(" %s ", binary[i].spelling);
-        print_list(printer, ends, node->operands, separator,
-                   own + (own == COMPARISON || node->op == SV_OP_POW || node->op == SV_OP_IMP),
-                   own + 1);
-    } else if (own != TIGHTEST) {
-        g_string_append(out, node->op == SV_OP_NEG ? "-" : "not ");
-        print_node(printer, ends[0], TIGHTEST);
-    } else {
-        g_string_append_printf(out, "%s(", sv_csp_operator_info(node->op)->name);
-        print_list(printer, ends, node->operands, ", ", LOOSEST, LOOSEST);
-        g_string_append_c(out, ')');
-    }
-    g_string_append(out, own < level ? ")" : "");
-}
-
-gboolean sv_csp_is_typable(const SvCspConstraint *constraint) {
-    return !constraint->table && constraint->width == 1;
-}
-
-char *sv_csp_describe(const SvCspProblem *problem, const SvCspConstraint *constraint) {
-    g_autofree guint *starts = sv_csp_subtree_starts(constraint);
-    g_autofree guint *ends = sv_csp_term_starts(constraint);
-    for (guint i = 0; i < constraint->term_count; i++)
-        ends[i] = ends[i + 1] - 1;
-    Printer printer = {problem, constraint, starts,
-                       g_string_new(constraint->kind == SV_CSP_TABLE           ? "table("
-                                    : constraint->kind == SV_CSP_ALL_DIFFERENT ? "allDifferent("
-                                                                               : "")};
-    print_list(&printer, ends, constraint->term_count, ", ", LOOSEST, LOOSEST);
-    g_string_append(printer.out, constraint->kind == SV_CSP_EXPRESSION ? "" : ")");
-    if (constraint->kind == SV_CSP_TABLE)
-        g_string_append_printf(printer.out, " with %zu %s tuples", constraint->table->rows,
-                               constraint->table->conflicts ? "forbidden" : "allowed");
-    else if (!sv_csp_is_typable(constraint))
-        g_string_append(printer.out, constraint->table ? ", with exceptions" : ", as lists");
-    return g_string_free(printer.out, FALSE);
 }

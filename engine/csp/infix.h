@@ -7,6 +7,10 @@
 SvCspConstraint *sv_csp_parse_constraint(const SvCspProblem *problem, const char *text,
                                          GError **error);
 
+// "minimize x + y", or nothing for none.
+gboolean sv_csp_parse_objective(SvCspProblem *problem, const char *text, GError **error);
+char *sv_csp_describe_objective(const SvCspProblem *problem);
+
 // New symbols join the problem.
 SvDomain *sv_csp_parse_domain(SvCspProblem *problem, const char *text, GError **error);
 

@@ -50,21 +50,24 @@ static void transpose_block(guint64 rows[64]) {
     }
 }
 
-void sv_csp_transpose(SvCspCompiled *compiled, const SvCspPair *pair) {
-    const SvCspVariable *one = sv_csp_slot(compiled, pair->one),
-                        *other = sv_csp_slot(compiled, pair->other);
-    const guint64 *forward = sv_csp_bits(compiled, pair->forward);
-    guint64 *backward = sv_csp_bits(compiled, pair->backward);
-    for (guint down = 0; down < one->words; down++) {
-        for (guint across = 0; across < other->words; across++) {
+void sv_transpose_bits(const guint64 *from, guint rows, guint columns, guint64 *to) {
+    gsize row_words = SV_WORDS_FOR(columns), column_words = SV_WORDS_FOR(rows);
+    for (guint down = 0; down < column_words; down++) {
+        for (guint across = 0; across < row_words; across++) {
             guint64 block[64] = {0};
-            for (guint row = down * 64; row < MIN(one->size, down * 64 + 64); row++)
-                block[row % 64] = forward[row * other->words + across];
+            for (guint row = down * 64; row < MIN(rows, down * 64 + 64); row++)
+                block[row % 64] = from[row * row_words + across];
             transpose_block(block);
-            for (guint row = across * 64; row < MIN(other->size, across * 64 + 64); row++)
-                backward[row * one->words + down] = block[row % 64];
+            for (guint row = across * 64; row < MIN(columns, across * 64 + 64); row++)
+                to[row * column_words + down] = block[row % 64];
         }
     }
+}
+
+void sv_csp_transpose(SvCspCompiled *compiled, const SvCspPair *pair) {
+    sv_transpose_bits(sv_csp_bits(compiled, pair->forward), sv_csp_slot(compiled, pair->one)->size,
+                      sv_csp_slot(compiled, pair->other)->size,
+                      sv_csp_bits(compiled, pair->backward));
 }
 
 static guint most_conflicts(const SvCspCompiled *compiled, GHashTable *known, guint source,

@@ -1,34 +1,21 @@
 // Searching a whole problem. To count, it is split into parts that share no constraint, and their
 // counts are multiplied.
-#include "engine/csp/check.h"
+#include "engine/csp/leaders.h"
 #include "engine/csp/search.h"
-
-static guint find_leader(guint *leaders, guint variable) {
-    while (leaders[variable] != variable)
-        variable = leaders[variable] = leaders[leaders[variable]];
-    return variable;
-}
-
-static void join(guint *leaders, guint one, guint other) {
-    one = find_leader(leaders, one);
-    other = find_leader(leaders, other);
-    leaders[MAX(one, other)] = MIN(one, other);
-}
 
 // For each variable, the earliest of its part.
 static guint *find_parts(const SvCspCompiled *compiled) {
     const SvCspNetwork *network = &compiled->network;
-    guint *leaders = g_new0(guint, network->variable_count + 1);
-    for (guint i = 0; i < network->variable_count; i++)
-        leaders[i] = i;
+    guint *leaders = sv_leaders_new(network->variable_count);
     for (guint i = 0; i < compiled->pairs->len; i++)
-        join(leaders, g_array_index(compiled->pairs, SvCspPair, i).one,
-             g_array_index(compiled->pairs, SvCspPair, i).other);
+        sv_join_leaders(leaders, g_array_index(compiled->pairs, SvCspPair, i).one,
+                        g_array_index(compiled->pairs, SvCspPair, i).other);
     for (guint i = 0; i < compiled->wides->len; i++)
         for (guint c = 1, first = network->wides[i].first_column; c < network->wides[i].arity; c++)
-            join(leaders, network->columns[first].variable, network->columns[first + c].variable);
+            sv_join_leaders(leaders, network->columns[first].variable,
+                            network->columns[first + c].variable);
     for (guint i = 0; i < network->variable_count; i++)
-        leaders[i] = find_leader(leaders, i);
+        leaders[i] = sv_find_leader(leaders, i);
     return leaders;
 }
 
@@ -66,27 +53,21 @@ static SvOutcome explore_part(SvCspSearch *search, SvCspItem *root, const guint 
     return outcome;
 }
 
-static gboolean deliver_witness(SvCspRun *run) {
-    g_autoptr(SvCspChecker) checker = sv_csp_checker_new(run->problem);
-    if (!sv_csp_is_solution(checker, run->witness))
-        return sv_fail(run->error, SV_ERROR_CHECK,
-                       "a solution failed its check; this is a bug in Solvarium");
-    if (!run->is_quiet)
-        sv_job_deliver(run->job, g_bytes_new(run->witness,
-                                             run->problem->variables->len * sizeof *run->witness));
-    return TRUE;
+static gboolean deliver_witness(const SvCspSearch *search) {
+    g_autofree gint64 *values = sv_csp_values_of(search, search->witness, 1);
+    return sv_csp_offer(search->run, values);
 }
 
 static SvOutcome search_whole(SvCspSearch *search, const SvCspItem *root) {
     SvCspRun *run = search->run;
     search->goal = run->options.goal;
-    search->checks_solutions = search->goal == SV_CSP_ALL;
+
     SvOutcome outcome = sv_csp_explore(search, root);
     mpz_set_ui(run->count,
                search->goal == SV_CSP_FIRST ? search->has_witness : run->tally.solutions);
     gboolean owes_witness =
         outcome != SV_OUTCOME_FAILED && search->has_witness && search->goal != SV_CSP_ALL;
-    return owes_witness && !deliver_witness(run) ? SV_OUTCOME_FAILED : outcome;
+    return owes_witness && !deliver_witness(search) ? sv_csp_fail_check(run) : outcome;
 }
 
 // Finds a solution of every part first, so that no time goes on counting beside one that has none.
@@ -98,15 +79,15 @@ static SvOutcome count_parts(SvCspSearch *search, SvCspItem *root, const guint *
     search->goal = SV_CSP_FIRST;
     for (guint i = 0; i < compiled->variables->len && outcome == SV_OUTCOME_DONE && found; i++) {
         if (is_alone(compiled, i))
-            run->witness[i] =
+            search->witness[i] =
                 sv_first_bit(compiled->domains + sv_csp_slot(compiled, i)->first_word);
         else if (leaders[i] == i)
             outcome = explore_part(search, root, leaders, i, &found);
     }
     if (outcome != SV_OUTCOME_DONE || !found)
         return outcome;
-    if (!deliver_witness(run))
-        return SV_OUTCOME_FAILED;
+    if (!deliver_witness(search))
+        return sv_csp_fail_check(run);
     search->goal = SV_CSP_COUNT;
     run->tally.solutions = 0;
     mpz_set_ui(run->count, 1);

@@ -18,6 +18,7 @@ SvCspProblem *sv_csp_problem_new(void) {
     problem->constraints = g_ptr_array_new_with_free_func((GDestroyNotify)sv_csp_constraint_unref);
     problem->arrays = g_array_new(FALSE, FALSE, sizeof(SvCspArray));
     problem->symbols = g_ptr_array_new_with_free_func(g_free);
+    problem->branchings = g_array_new(FALSE, FALSE, sizeof(SvCspBranching));
     g_array_set_clear_func(problem->variables, clear_variable);
     g_array_set_clear_func(problem->arrays, clear_array);
     return problem;
@@ -40,7 +41,12 @@ SvCspProblem *sv_csp_problem_copy(const SvCspProblem *problem) {
         g_ptr_array_add(copy->symbols, g_strdup(problem->symbols->pdata[i]));
     copy->is_colouring = problem->is_colouring;
     copy->wants_fewest_colours = problem->wants_fewest_colours;
-
+    copy->has_assumed_bounds = problem->has_assumed_bounds;
+    copy->assumes_only_worst_cost = problem->assumes_only_worst_cost;
+    g_array_append_vals(copy->branchings, problem->branchings->data, problem->branchings->len);
+    sv_csp_set_objective(copy,
+                         problem->objective ? sv_csp_constraint_ref(problem->objective) : NULL,
+                         problem->maximises);
     return copy;
 }
 
@@ -49,6 +55,8 @@ void sv_csp_problem_free(SvCspProblem *problem) {
     g_ptr_array_unref(problem->constraints);
     g_array_unref(problem->arrays);
     g_ptr_array_unref(problem->symbols);
+    g_array_unref(problem->branchings);
+    sv_csp_set_objective(problem, NULL, FALSE);
     g_free(problem);
 }
 
@@ -130,6 +138,10 @@ void sv_csp_remove_variables(SvCspProblem *problem, const gboolean *doomed) {
         renamed[i] = kept++;
     }
     g_array_set_size(problem->variables, kept);
+    g_array_set_size(problem->branchings, 0);
+    if (problem->objective)
+        sv_csp_set_objective(problem, survivor_of(problem->objective, doomed, renamed),
+                             problem->maximises);
     g_autoptr(GPtrArray) old = problem->constraints;
     problem->constraints = g_ptr_array_new_with_free_func((GDestroyNotify)sv_csp_constraint_unref);
     for (guint i = 0; i < old->len; i++) {
@@ -148,6 +160,12 @@ void sv_csp_replace_constraint(SvCspProblem *problem, guint index, SvCspConstrai
     problem->constraints->pdata[index] = constraint;
 }
 
+void sv_csp_set_objective(SvCspProblem *problem, SvCspConstraint *objective, gboolean maximises) {
+    g_clear_pointer(&problem->objective, sv_csp_constraint_unref);
+    problem->objective = objective;
+    problem->maximises = maximises;
+}
+
 void sv_csp_rename_variable(SvCspProblem *problem, guint index, const char *name) {
     SvCspVar *variable = sv_csp_variable(problem, index);
     char *old = variable->name;
@@ -160,6 +178,19 @@ void sv_csp_set_domain(SvCspProblem *problem, guint index, const SvDomain *domai
     SvDomain *old = sv_csp_variable(problem, index)->domain;
     sv_csp_variable(problem, index)->domain = sv_domain_ref(domain);
     sv_domain_unref(old);
+}
+
+gboolean *sv_csp_unused_cells(const SvCspProblem *problem) {
+    gboolean *unused = g_new0(gboolean, problem->variables->len + 1);
+    for (guint i = 0; i < problem->variables->len; i++)
+        unused[i] = sv_csp_variable(problem, i)->array >= 0;
+    for (guint i = 0; i <= problem->constraints->len; i++) {
+        const SvCspConstraint *constraint =
+            i < problem->constraints->len ? sv_csp_constraint(problem, i) : problem->objective;
+        for (guint c = 0; constraint && c < constraint->arity; c++)
+            unused[constraint->scope[c]] = FALSE;
+    }
+    return unused;
 }
 
 int sv_csp_find_variable(const SvCspProblem *problem, const char *name) {

@@ -5,7 +5,9 @@
 #include "engine/csp/constraint.h"
 #include "engine/csp/domain.h"
 
-enum { SV_CSP_MOST_VARIABLES = 1 << 22, SV_CSP_MOST_DIMENSIONS = 8, SV_CSP_MOST_VALUES = 1 << 16 };
+enum { SV_CSP_MOST_VARIABLES = 1 << 22, SV_CSP_MOST_DIMENSIONS = 8 };
+// A domain with more values is an interval to the solvers, and never a bit set.
+enum { SV_CSP_MOST_VALUES = 1 << 16 };
 
 // XCSP3's arrays. A cell is a variable with a name such as "x[2][0]"; some cells may be missing.
 typedef struct {
@@ -22,6 +24,13 @@ typedef struct {
     double x, y; // where it is drawn
 } SvCspVar;
 
+// Variables of one stage are searched before those of the next.
+typedef struct {
+    guint variable, stage;
+    enum { SV_PICK_FIRST, SV_PICK_FEWEST, SV_PICK_SMALLEST, SV_PICK_LARGEST } pick;
+    enum { SV_TRY_LOWEST, SV_TRY_HIGHEST, SV_TRY_LOWER_HALF, SV_TRY_UPPER_HALF } value;
+} SvCspBranching;
+
 typedef struct {
     GArray *variables;      // of SvCspVar
     GPtrArray *constraints; // of SvCspConstraint
@@ -30,6 +39,15 @@ typedef struct {
     // A graph to colour, with colours from 1 that are interchangeable; and whether the fewest are
     // wanted, in which case the domains are only an upper bound.
     gboolean is_colouring, wants_fewest_colours;
+    // What to make least or greatest, or NULL: an expression; or a sum, minimum, maximum or number
+    // of values without its condition.
+    SvCspConstraint *objective;
+    gboolean maximises;
+    // Some variable was declared without bounds and has been given some, so a search proves nothing
+    // beyond them.
+    gboolean has_assumed_bounds;
+    gboolean assumes_only_worst_cost; // which takes nothing from an optimum
+    GArray *branchings; // of SvCspBranching: the order of search that the file suggests
 
 } SvCspProblem;
 
@@ -61,9 +79,20 @@ void sv_csp_remove_variables(SvCspProblem *problem, const gboolean *doomed);
 void sv_csp_remove_constraint(SvCspProblem *problem, guint index);
 void sv_csp_replace_constraint(SvCspProblem *problem, guint index, SvCspConstraint *constraint);
 
+// Takes over the objective, which may be NULL.
+void sv_csp_set_objective(SvCspProblem *problem, SvCspConstraint *objective, gboolean maximises);
+
 // A renamed cell leaves its array.
 void sv_csp_rename_variable(SvCspProblem *problem, guint index, const char *name);
 void sv_csp_set_domain(SvCspProblem *problem, guint index, const SvDomain *domain);
+
+// A flag for each variable. XCSP3 leaves out the cells of an array that nothing mentions, so they
+// get one value.
+gboolean *sv_csp_unused_cells(const SvCspProblem *problem);
+
+static inline gboolean sv_csp_is_vast(const SvDomain *domain) {
+    return domain->size > SV_CSP_MOST_VALUES;
+}
 
 // -1 when there is none.
 int sv_csp_find_variable(const SvCspProblem *problem, const char *name);

@@ -12,10 +12,14 @@ typedef struct {
     GHashTable *variables; // name to index + 1
     GArray *nodes;         // of the constraint being read
     GError **error;
+    GArray *parts;      // of that constraint
+    guint parted_nodes; // how many nodes they hold
 } SvCspReader;
 
 gboolean sv_csp_read_xcsp2(SvCspReader *reader, const SvXml *root);
+gboolean sv_xcsp2_read_global(SvCspReader *reader, const SvXml *constraint, const char *name);
 gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root);
+gboolean sv_csp_read_flatzinc(SvCspReader *reader, const char *text, SvFznOutput *output);
 gboolean sv_csp_read_dimacs(SvCspReader *reader, const char *text, gsize length);
 
 // Makes the problem's last variable known by its name.
@@ -24,7 +28,13 @@ gboolean sv_reader_register(SvCspReader *reader, SvPlace place);
 // An SvResolveName for variables and symbols.
 gboolean sv_reader_resolve(const char *name, GArray *nodes, gpointer reader);
 
-// Adds a constraint made of the reader's nodes, and empties them.
+// Makes the terms that were added since the last part into one more.
+void sv_reader_end_part(SvCspReader *reader, SvCspPart part);
+// Makes a constraint of the reader's nodes and parts, and empties them.
+SvCspConstraint *sv_reader_take(SvCspReader *reader, SvCspDraft draft);
+// Refuses what the solvers could not take, or would overflow on.
+gboolean sv_reader_check(const SvCspReader *reader, const SvCspConstraint *constraint);
+// Takes, adds and checks a constraint.
 gboolean sv_reader_add(SvCspReader *reader, SvCspDraft draft);
 
 // One whole expression.
@@ -35,8 +45,9 @@ gboolean sv_reader_expression(SvScan *scan, GArray *nodes, SvResolveName *resolv
 #define sv_reader_refuse(reader, element, ...) \
     sv_fail_at((reader)->error, SV_ERROR_UNSUPPORTED, (element)->place, __VA_ARGS__)
 
-// XCSP3's names for many cells: adds those of "x[]" or "x[1..3][0]" to an array of guint.
-gboolean sv_xcsp3_cells(SvCspReader *reader, SvScan at, const char *word, int *array,
-                        GArray *cells);
-gboolean sv_xcsp3_is_compact(const char *word);
-gboolean sv_xcsp3_read_variables(SvCspReader *reader, const SvXml *variables);
+// Leaves `value` as it is when the attribute is absent.
+gboolean sv_reader_attribute(SvCspReader *reader, const SvXml *element, const char *name,
+                             gint64 least, gint64 *value);
+
+// Refuses a global constraint whose parts do not fit its kind or one another.
+gboolean sv_csp_check_parts(const SvCspConstraint *constraint, GError **error);

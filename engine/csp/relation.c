@@ -6,6 +6,7 @@ enum {
     MOST_MATRIX_CASES = 1 << 26,
     MOST_TABULATED_CASES = 1 << 20,
     MOST_TABULATED_TUPLES = 1 << 16,
+    MOST_TABULATED_SUM_CASES = 1 << 12,
     CASES_PER_TASK = 1 << 14
 };
 
@@ -26,7 +27,6 @@ guint sv_csp_stack_depth(const SvCspNode *nodes, guint count) {
     return deepest;
 }
 
-// Gives associative operators two operands each, which keeps the kernels' stack shallow.
 static void lower(const SvCspConstraint *constraint, const guint *starts, guint end, GArray *out) {
     SvCspNode node = constraint->nodes[end];
     gboolean chains = node.op == SV_OP_ADD || node.op == SV_OP_MUL || node.op == SV_OP_MIN ||
@@ -41,6 +41,13 @@ static void lower(const SvCspConstraint *constraint, const guint *starts, guint 
     gboolean is_lone_truth = node.operands == 1 && (node.op == SV_OP_AND || node.op == SV_OP_OR);
     if (!chains || is_lone_truth)
         g_array_append_val(out, node);
+}
+
+GArray *sv_csp_lower(const SvCspConstraint *expression) {
+    GArray *nodes = sv_csp_nodes_new();
+    g_autofree guint *starts = sv_csp_subtree_starts(expression);
+    lower(expression, starts, expression->node_count - 1, nodes);
+    return nodes;
 }
 
 typedef struct {
@@ -132,15 +139,16 @@ static GArray *list_cases(const Work *work, const GArray *nodes, guint64 cases,
 
 static gboolean relate_expression(const Work *work, guint64 cases) {
     SvCspCompiler *compiler = work->compiler;
-    g_autoptr(GArray) nodes = sv_csp_nodes_new();
-    g_autofree guint *starts = sv_csp_subtree_starts(work->constraint);
-    lower(work->constraint, starts, work->constraint->node_count - 1, nodes);
+    g_autoptr(GArray) nodes = sv_csp_lower(work->constraint);
     if (work->relation->form != SV_RELATION_WIDE) {
         if (!reserve_small(work))
             return FALSE;
         tabulate(work, nodes, cases, sv_csp_bits(compiler->compiled, work->relation->bits));
         return TRUE;
     }
+    if (cases > MOST_TABULATED_SUM_CASES &&
+        sv_csp_relate_sum(compiler, work->constraint, work->relation))
+        return !*compiler->error;
     if (cases <= MIN(MOST_TABULATED_CASES, compiler->wide_cases_left)) {
         compiler->wide_cases_left -= cases;
         gboolean conflicts;
@@ -162,6 +170,10 @@ static gboolean index_row(const Work *work, const gint64 *row, gboolean keeps_st
         tuple[c] = SV_NONE;
     for (guint i = 0; i < constraint->term_count; i++) {
         if (row[i] == SV_CSP_ANY && keeps_stars)
+            continue;
+        if (constraint->nodes[i].op == SV_OP_CONSTANT && row[i] != constraint->nodes[i].value)
+            return FALSE;
+        if (constraint->nodes[i].op == SV_OP_CONSTANT)
             continue;
         guint c = constraint->nodes[i].value;
         gint64 index = sv_domain_index(

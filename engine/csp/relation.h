@@ -27,5 +27,11 @@ typedef struct {
 // conflicts are left out. NULL after an error.
 const SvCspRelation *sv_csp_relate(SvCspCompiler *compiler, const SvCspConstraint *constraint);
 
+// For a comparison of two sums whose terms have one variable each. FALSE if it is not one.
+gboolean sv_csp_relate_sum(SvCspCompiler *compiler, const SvCspConstraint *constraint,
+                           SvCspRelation *relation);
+
+// The expression's nodes with two operands for each associative operator, as the kernels need them.
+GArray *sv_csp_lower(const SvCspConstraint *expression);
 // The stack that postfix nodes need.
 guint sv_csp_stack_depth(const SvCspNode *nodes, guint count);

@@ -1,14 +1,26 @@
 #include "engine/csp/run.h"
 
+#include "engine/csp/check.h"
+#include "engine/csp/race.h"
+#include "engine/csp/ranges.h"
+
 void sv_csp_run_init(SvCspRun *run, SvJob *job, const SvCspProblem *problem, GError **error) {
     *run = (SvCspRun){job, problem, *(const SvCspOptions *)sv_job_options(job), .error = error};
-    run->witness = g_new0(guint16, problem->variables->len + 1);
+    run->witness = g_new0(gint64, problem->variables->len + 1);
+    run->most_cost = SV_CSP_BOUNDLESS;
+    for (guint i = 0; i < problem->variables->len; i++)
+        run->domain_words += sv_csp_shown_words(sv_csp_variable(problem, i)->domain);
+    sv_csp_fill_domains(problem, run->domains = g_new0(guint64, run->domain_words + 1));
+    g_mutex_init(&run->lock);
     mpz_init(run->count);
 }
 
 void sv_csp_run_clear(SvCspRun *run) {
     g_clear_pointer(&run->compiled, sv_csp_compiled_free);
+    g_clear_pointer(&run->reduced, sv_csp_problem_free);
     g_free(run->witness);
+    g_free(run->domains);
+    g_mutex_clear(&run->lock);
     mpz_clear(run->count);
 }
 
@@ -16,6 +28,8 @@ gboolean sv_csp_is_followed(const SvCspRun *run) {
     return !run->is_quiet && (run->options.counts_checks || sv_job_is_followed(run->job));
 }
 gboolean sv_csp_await_step(SvCspRun *run) {
+    if (run->race)
+        sv_race_hold(run->race, TRUE);
     return sv_job_is_followed(run->job) ? sv_job_await_step(run->job)
                                         : !sv_job_should_stop(run->job);
 }
@@ -25,12 +39,13 @@ gboolean sv_csp_wants_snapshot(const SvCspRun *run) {
 
 gboolean sv_csp_checkpoint(SvCspRun *run) {
     run->missed_checks = TRUE;
-    return !sv_job_should_stop(run->job);
+    return run->race ? sv_racer_poll(&run->race->lead) : !sv_job_should_stop(run->job);
 }
 
-SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const guint64 *domains,
+SvCspSnapshot *sv_csp_snapshot_new(SvCspRun *run, SvCspStep step, const guint64 *domains,
                                    guint waiting_count, guint pair_words) {
-    const SvCspNetwork *network = &run->compiled->network;
+    double seconds = sv_job_progress(run->job).seconds;
+    g_mutex_lock(&run->lock);
     SvCspSnapshot head = {step,
                           SV_CSP_NODE_BRANCH,
                           SV_NONE,
@@ -38,14 +53,14 @@ SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const gu
                           SV_NONE,
                           SV_NONE,
                           SV_NONE,
-                          run->tally.nodes,
+                          run->tally.nodes + run->rival_nodes,
                           run->checks,
                           run->traced_nodes,
                           .solutions = (double)run->tally.solutions,
-                          .seconds = sv_job_progress(run->job).seconds,
+                          .seconds = seconds,
                           .counted_checks = !run->missed_checks,
-                          .variable_count = network->variable_count,
-                          network->domain_words,
+                          .variable_count = run->problem->variables->len,
+                          run->domain_words,
                           waiting_count,
                           pair_words};
     for (int i = 0; i < SV_MAP_BINS; i++) {
@@ -54,9 +69,10 @@ SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const gu
     }
     for (int i = 0; i < SV_DEPTH_BINS; i++)
         head.depths[i] = (float)run->tally.depths[i];
+    g_mutex_unlock(&run->lock);
     SvCspSnapshot *snapshot = g_malloc0(sv_csp_snapshot_bytes(&head));
     *snapshot = head;
-    for (guint word = 0; word < network->domain_words; word++)
+    for (guint word = 0; word < run->domain_words; word++)
         sv_csp_snapshot_domains(snapshot)[word] = domains[word];
     return snapshot;
 }
@@ -65,77 +81,75 @@ void sv_csp_publish(const SvCspRun *run, SvCspSnapshot *snapshot) {
     sv_job_publish(run->job, g_bytes_new_take(snapshot, sv_csp_snapshot_bytes(snapshot)));
 }
 
-// XCSP3 leaves out the cells of an array that are in no constraint, so they get one value.
-static void fix_unused_cells(SvCspRun *run) {
+void sv_csp_emit_change(SvJob *job, guint32 kind, guint32 word, guint64 bits) {
+    if (bits)
+        sv_job_emit(job, (SvEvent){kind, {word, (guint32)bits, (guint32)(bits >> 32)}});
+}
+
+guint sv_csp_shown_words(const SvDomain *domain) {
+    return sv_csp_is_vast(domain) ? 2 : SV_WORDS_FOR(domain->size);
+}
+
+void sv_csp_fill_domains(const SvCspProblem *problem, guint64 *words) {
+    for (guint i = 0; i < problem->variables->len;
+         words += sv_csp_shown_words(sv_csp_variable(problem, i++)->domain)) {
+        const SvDomain *domain = sv_csp_variable(problem, i)->domain;
+        if (sv_csp_is_vast(domain))
+            words[0] = words[1] = 0;
+        else if (domain->size)
+            sv_fill_bits(words, domain->size);
+    }
+}
+
+void sv_csp_clear_map(SvCspRun *run) {
+    g_mutex_lock(&run->lock);
+    memset(run->tally.map, 0, sizeof run->tally.map);
+    g_mutex_unlock(&run->lock);
+}
+
+double sv_csp_share_done(SvCspRun *run) {
+    guint64 done = 0;
+    g_mutex_lock(&run->lock);
+    for (int i = 0; i < SV_MAP_BINS; i++)
+        done += run->tally.map[i];
+    g_mutex_unlock(&run->lock);
+    return (double)done / SV_WHOLE_TREE;
+}
+
+gboolean sv_csp_offer(SvCspRun *run, const gint64 *values) {
     const SvCspProblem *problem = run->problem;
-    g_autofree gboolean *used = g_new0(gboolean, problem->variables->len);
-    for (guint i = 0; i < problem->constraints->len; i++)
-        for (guint c = 0; c < sv_csp_constraint(problem, i)->arity; c++)
-            used[sv_csp_constraint(problem, i)->scope[c]] = TRUE;
-    for (guint i = 0; i < problem->variables->len; i++) {
-        const SvCspVariable *variable = sv_csp_slot(run->compiled, i);
-        if (!used[i] && sv_csp_variable(problem, i)->array >= 0)
-            for (guint word = 0; word < variable->words; word++)
-                run->compiled->domains[variable->first_word + word] = word == 0;
+    g_autoptr(SvCspChecker) checker = sv_csp_checker_new(problem);
+    if (!sv_csp_is_solution(checker, values) || (run->outer && !sv_csp_offer(run->outer, values))) {
+        run->is_unsound = true;
+        return FALSE;
     }
-}
-
-// Forward checking in the dense kernel costs a few nanoseconds a node, which no amount of
-// reasoning beats where every assignment cuts into much of the network.
-static void choose_method(SvCspRun *run) {
-    enum { SMALL_ENOUGH_TO_READ = 40 };
-    const SvCspCompiled *compiled = run->compiled;
-    SvCspOptions *options = &run->options;
-    double count = compiled->network.variable_count;
-    gboolean is_dense = sv_csp_fits_dense(compiled) &&
-                        compiled->pairs->len >= 0.25 * count * (count - 1) / 2 &&
-                        (count <= 64 || options->goal != SV_CSP_FIRST);
-    gboolean is_lesson = sv_csp_is_followed(run) && count <= SMALL_ENOUGH_TO_READ;
-    if (options->consistency == SV_CSP_CONSISTENCY_AUTO &&
-        ((options->method == SV_CSP_METHOD_AUTO && !is_lesson) || options->goal == SV_CSP_REDUCE))
-        options->consistency = SV_CSP_CONSISTENCY_ARC;
-    if (options->method == SV_CSP_METHOD_AUTO)
-        options->method = is_dense || is_lesson ? SV_CSP_METHOD_FC : SV_CSP_METHOD_FLA;
-    if (options->order == SV_CSP_ORDER_AUTO)
-        options->order = options->method == SV_CSP_METHOD_BT ? SV_CSP_ORDER_GIVEN
-                         : is_dense || is_lesson             ? SV_CSP_ORDER_DOMDEG
-                                                             : SV_CSP_ORDER_DOMWDEG;
-}
-
-static SvOutcome enforce_consistency(SvCspRun *run, gboolean shows_arcs) {
-    SvCspConsistency asked = run->options.consistency;
-
-    // Full look-ahead starts from arc consistency whatever was asked.
-    gboolean looks_ahead =
-        run->options.method == SV_CSP_METHOD_FLA && run->options.goal != SV_CSP_REDUCE;
-    SvOutcome outcome = SV_OUTCOME_DONE;
-    if (asked >= SV_CSP_CONSISTENCY_ARC || looks_ahead)
-        outcome = sv_csp_enforce_arcs(run, shows_arcs);
-    if (outcome != SV_OUTCOME_DONE || asked != SV_CSP_CONSISTENCY_PATH || run->compiled->is_refuted)
-        return outcome;
-    outcome = sv_csp_enforce_paths(run);
-    gboolean wides_may_prune = run->compiled->wides->len && !run->compiled->is_refuted;
-    return outcome == SV_OUTCOME_DONE && wides_may_prune ? sv_csp_enforce_arcs(run, FALSE)
-                                                         : outcome;
-}
-
-SvOutcome sv_csp_run(SvCspRun *run) {
-    sv_job_begin_phase(run->job, "compile");
-    g_autoptr(GError) error = NULL;
-    if (!(run->compiled = sv_csp_compile(run->job, run->problem, &error))) {
-        if (!error)
-            return SV_OUTCOME_STOPPED;
-        g_propagate_error(run->error, g_steal_pointer(&error));
-        return SV_OUTCOME_FAILED;
+    gint64 cost = !problem->objective  ? 0
+                  : problem->maximises ? -sv_csp_cost(checker, values)
+                                       : sv_csp_cost(checker, values);
+    gsize bytes = problem->variables->len * sizeof *values;
+    g_mutex_lock(&run->lock);
+    if (problem->objective ? cost <= run->most_cost
+                           : !run->has_witness || run->options.goal == SV_CSP_ALL) {
+        memcpy(run->witness, values, bytes);
+        run->most_cost = problem->objective ? cost - 1 : run->most_cost;
+        run->has_witness = true;
+        if (!run->is_quiet && !run->outer)
+            sv_job_deliver(run->job, g_bytes_new(values, bytes));
     }
-    gboolean shows_arcs =
-        run->options.consistency == SV_CSP_CONSISTENCY_ARC || run->options.goal == SV_CSP_REDUCE;
-    choose_method(run);
-    SvOutcome outcome =
-        run->compiled->is_refuted ? SV_OUTCOME_DONE : enforce_consistency(run, shows_arcs);
-    if (outcome != SV_OUTCOME_DONE || run->compiled->is_refuted ||
-        run->options.goal == SV_CSP_REDUCE)
-        return outcome;
-    fix_unused_cells(run);
-    return sv_csp_search(run);
+    g_mutex_unlock(&run->lock);
+    return TRUE;
+}
+
+gint64 sv_csp_copy_witness(SvCspRun *run, gint64 *values) {
+    g_mutex_lock(&run->lock);
+    memcpy(values, run->witness, run->problem->variables->len * sizeof *values);
+    gint64 most_cost = run->most_cost;
+    g_mutex_unlock(&run->lock);
+    return most_cost;
+}
+
+SvOutcome sv_csp_fail_check(const SvCspRun *run) {
+    sv_error_set(run->error, SV_ERROR_CHECK, (SvPlace){0},
+                 "a solution failed its check; this is a bug in Solvarium");
+    return SV_OUTCOME_FAILED;
 }

@@ -5,19 +5,34 @@
 #include "engine/csp/solve.h"
 
 #include <gmp.h>
+#include <stdatomic.h>
 
-typedef struct {
+typedef struct SvCspRace SvCspRace;
+
+typedef struct SvCspRun {
     SvJob *job;
     const SvCspProblem *problem;
     SvCspOptions options; // with `auto` resolved, once compiled
     gboolean is_quiet;    // an inner run, which shows and delivers nothing
     GError **error;
+    struct SvCspRun *outer; // takes the solutions of this one round
+    SvCspRace *race;
 
-    SvCspCompiled *compiled;
+    SvCspCompiled *compiled; // for the bit-set search
+    guint domain_words;
+    guint64 *domains;    // before the search, as snapshots have them
+    gboolean is_refuted; // without any search
+    SvCspProblem *reduced;
+
+    GMutex lock;      // for the tally and the witness, while there are racers
     SvCspTally tally; // the map is that of the search in hand
     guint64 checks, traced_nodes, gpu_nodes;
+    _Atomic guint64 rival_nodes;
     gboolean missed_checks; // some work was done without counting them
-    guint16 *witness;       // a solution, once `count` is not zero
+    gint64 *witness;        // the first solution, or the best
+    _Atomic gint64
+        most_cost; // that a better one may have; the cost of what is maximised is its negation
+    atomic_bool has_witness, is_unsound, had_gpu_rival;
     mpz_t count;
 } SvCspRun;
 
@@ -25,8 +40,25 @@ void sv_csp_run_init(SvCspRun *run, SvJob *job, const SvCspProblem *problem, GEr
 void sv_csp_run_clear(SvCspRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SvCspRun, sv_csp_run_clear)
 
-// Compiles, enforces consistency and, unless the goal is to reduce, searches.
+// With the searches that suit the options and the problem.
 SvOutcome sv_csp_run(SvCspRun *run);
+// Compiles, enforces consistency and, unless the goal is to reduce, searches. There must be no
+// objective.
+SvOutcome sv_csp_run_bit_sets(SvCspRun *run);
+// Whether forward checking in the dense kernel is the best search.
+gboolean sv_csp_is_dense(const SvCspProblem *problem, SvCspGoal goal);
+
+// Checks a solution and delivers it, if it is the first, a better one or one of all. FALSE if it
+// fails the check. For any thread.
+gboolean sv_csp_offer(SvCspRun *run, const gint64 *values);
+// Gives the cost that a better one may have.
+gint64 sv_csp_copy_witness(SvCspRun *run, gint64 *values);
+SvOutcome sv_csp_fail_check(const SvCspRun *run);
+
+void sv_csp_clear_map(SvCspRun *run);
+double sv_csp_share_done(SvCspRun *run);
+// An SV_CSP_EVENT_REMOVAL or SV_CSP_EVENT_CUT.
+void sv_csp_emit_change(SvJob *job, guint32 kind, guint32 word, guint64 bits);
 
 // Whether this run should now go one step at a time, and the wait before each. FALSE means stop.
 gboolean sv_csp_is_followed(const SvCspRun *run);
@@ -36,7 +68,7 @@ gboolean sv_csp_checkpoint(SvCspRun *run);
 gboolean sv_csp_wants_snapshot(const SvCspRun *run);
 
 // A snapshot with the run's figures and these domains, to fill in and then publish.
-SvCspSnapshot *sv_csp_snapshot_new(const SvCspRun *run, SvCspStep step, const guint64 *domains,
+SvCspSnapshot *sv_csp_snapshot_new(SvCspRun *run, SvCspStep step, const guint64 *domains,
                                    guint waiting_count, guint pair_words);
 void sv_csp_publish(const SvCspRun *run, SvCspSnapshot *snapshot);
 

@@ -86,6 +86,21 @@ gboolean sv_scan_value(SvScan *scan, const SvCspProblem *problem, gint64 *value)
     return *value || sv_scan_fail(&before, "\"%s\" is not a value of any variable", name);
 }
 
+gboolean sv_scan_tuple(SvScan *scan, const SvCspProblem *problem, guint width, gint64 *values) {
+    if (!sv_scan_take(scan, '('))
+        return sv_scan_expected(scan, "\"(\"");
+    for (guint i = 0; i < width; i++) {
+        values[i] = SV_CSP_ANY;
+        if (!sv_scan_take(scan, '*') && !sv_scan_value(scan, problem, &values[i]))
+            return FALSE;
+        if (!sv_scan_take(scan, i + 1 < width ? ',' : ')'))
+            return *scan->at == ',' || *scan->at == ')'
+                       ? sv_scan_fail(scan, "this tuple should have %u values", width)
+                       : sv_scan_expected(scan, "\",\" or \")\"");
+    }
+    return TRUE;
+}
+
 static gboolean scan_range(SvScan *scan, SvCspProblem *symbols, SvRange *range) {
     sv_scan_peek(scan);
     SvScan before = *scan;

@@ -36,6 +36,9 @@ gboolean sv_csp_is_identifier(const char *text);
 // An integer or a symbol that the problem knows.
 gboolean sv_scan_value(SvScan *scan, const SvCspProblem *problem, gint64 *value);
 
+// "(1,red,*)".
+gboolean sv_scan_tuple(SvScan *scan, const SvCspProblem *problem, guint width, gint64 *values);
+
 // Integers and ranges, to the end of the text. With `symbols`, names too, which join that problem.
 SvDomain *sv_scan_domain(SvScan *scan, SvCspProblem *symbols);
 

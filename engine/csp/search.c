@@ -44,6 +44,7 @@ void sv_csp_search_init(SvCspSearch *search, SvCspRun *run, const float *weights
     search->advance = SV_ISA_PICK(sv_csp_cpu_kernels)->advance_for(&search->plan);
     search->worker_count =
         sv_job_common(run->job)->backend == SV_BACKEND_GPU ? 0 : sv_job_threads(run->job);
+    search->witness = g_new0(guint16, run->problem->variables->len + 1);
     search->workers = g_new0(SvCspWorker, search->worker_count);
 }
 
@@ -53,29 +54,42 @@ void sv_csp_search_clear(SvCspSearch *search) {
     clear_worker(&search->follower);
     g_clear_pointer(&search->gpu, sv_csp_gpu_free);
     g_free(search->workers);
+    g_free(search->witness);
     free((void *)search->plan.rows);
     g_free((void *)search->plan.scales);
     pthread_mutex_destroy(&search->lock);
+}
+
+gint64 *sv_csp_values_of(const SvCspSearch *search, const guint16 *solutions, guint count) {
+    const SvCspNetwork *network = &search->run->compiled->network;
+    gint64 *values = g_new(gint64, (gsize)count * network->variable_count + 1), *next = values;
+    while (count-- > 0)
+        for (guint i = 0; i < network->variable_count; i++)
+            *next++ = network->values[network->variables[i].first_value + *solutions++];
+    return values;
 }
 
 void sv_csp_accept(SvCspSearch *search, const guint16 *solutions, guint count) {
     SvCspRun *run = search->run;
     gsize length = run->problem->variables->len;
     g_autoptr(SvCspChecker) checker = sv_csp_checker_new(run->problem);
-    for (guint i = 0; i < count && search->checks_solutions; i++) {
-        if (!sv_csp_is_solution(checker, solutions + i * length)) {
-            search->is_unsound = true;
+    g_autofree gint64 *values =
+        search->goal == SV_CSP_ALL ? sv_csp_values_of(search, solutions, count) : NULL;
+    for (guint i = 0; values && i < count; i++) {
+        if (!sv_csp_is_solution(checker, values + i * length)) {
+            run->is_unsound = true;
             sv_exchange_call_off(search->exchange);
             return;
         }
     }
     pthread_mutex_lock(&search->lock);
     for (gsize i = 0; i < length && !search->has_witness; i++)
-        run->witness[i] = search->is_outside[i] ? run->witness[i] : solutions[i];
+        search->witness[i] = search->is_outside[i] ? search->witness[i] : solutions[i];
     search->has_witness = true;
     pthread_mutex_unlock(&search->lock);
     if (search->goal == SV_CSP_ALL)
-        sv_job_deliver(run->job, g_bytes_new(solutions, count * length * sizeof *solutions));
+        sv_job_deliver(run->job,
+                       g_bytes_new_take(g_steal_pointer(&values), count * length * sizeof *values));
     else
         sv_exchange_call_off(search->exchange);
 }
@@ -147,13 +161,6 @@ void sv_csp_add_tally(SvCspTally *sum, SvCspTally *emptied) {
     *emptied = (SvCspTally){0};
 }
 
-static double share_done(const SvCspTally *tally) {
-    guint64 done = 0;
-    for (int i = 0; i < SV_MAP_BINS; i++)
-        done += tally->map[i];
-    return (double)done / SV_WHOLE_TREE;
-}
-
 static void publish_sample(SvCspSearch *search) {
     const SvCspPlan *plan = &search->plan;
     g_autofree SvCspItem *item = g_malloc0(plan->item_bytes);
@@ -179,7 +186,7 @@ static void consider_gpu(SvCspSearch *search, double seconds_spent) {
     SvJob *job = search->run->job;
     if (search->gpu || (search->plan.restarts && sv_job_common(job)->backend != SV_BACKEND_GPU))
         return;
-    double share = share_done(&search->run->tally);
+    double share = sv_csp_share_done(search->run);
     // The share misleads at first, so the guess is kept within sight of the time spent.
     double guess =
         CLAMP(seconds_spent * (1 - share) / MAX(share, 1e-9), seconds_spent, 30 * seconds_spent);
@@ -199,14 +206,14 @@ static gboolean run_slice(SvCspSearch *search, double seconds, int cpu_workers) 
     if (search->gpu && !sv_csp_gpu_report(search->gpu, &run->tally))
         return FALSE;
     run->gpu_nodes += run->tally.nodes - cpu_nodes;
-    sv_job_set_share(run->job, share_done(&run->tally));
+    sv_job_set_share(run->job, sv_csp_share_done(run));
     if (!search->is_begging && sv_csp_wants_snapshot(run))
         publish_sample(search);
     return TRUE;
 }
 
 static gboolean is_over(SvCspSearch *search) {
-    return search->is_unsound || (search->goal == SV_CSP_FIRST && search->has_witness) ||
+    return search->run->is_unsound || (search->goal == SV_CSP_FIRST && search->has_witness) ||
            sv_exchange_is_finished(search->exchange);
 }
 
@@ -233,11 +240,7 @@ static SvOutcome run_slices(SvCspSearch *search) {
                        is_solo ? 1 : search->worker_count))
             return SV_OUTCOME_FAILED;
     }
-    if (!search->is_unsound)
-        return SV_OUTCOME_DONE;
-    sv_error_set(run->error, SV_ERROR_CHECK, (SvPlace){0},
-                 "a solution failed its check; this is a bug in Solvarium");
-    return SV_OUTCOME_FAILED;
+    return run->is_unsound ? sv_csp_fail_check(run) : SV_OUTCOME_DONE;
 }
 
 SvOutcome sv_csp_explore(SvCspSearch *search, const SvCspItem *root) {
@@ -246,7 +249,7 @@ SvOutcome sv_csp_explore(SvCspSearch *search, const SvCspItem *root) {
     search->is_outside = sv_item_closed(&search->plan.network, root);
     search->has_witness = false;
     search->exchange = sv_exchange_new(search->plan.item_bytes);
-    memset(search->run->tally.map, 0, sizeof search->run->tally.map);
+    sv_csp_clear_map(search->run);
     sv_exchange_give(search->exchange, root, 1);
     SvOutcome outcome = run_slices(search);
     for (int i = -1; i < search->worker_count; i++) {

@@ -34,9 +34,9 @@ typedef struct {
     // The part being searched: the variables that the root leaves open.
     const guint8 *is_outside;
     SvCspGoal goal;
-    gboolean checks_solutions; // not while they are only solutions of a part
+    guint16 *witness;
     pthread_mutex_t lock;
-    atomic_bool has_witness, is_unsound;
+    atomic_bool has_witness;
 } SvCspSearch;
 
 void sv_csp_search_init(SvCspSearch *search, SvCspRun *run, const float *weights);
@@ -46,6 +46,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SvCspSearch, sv_csp_search_clear)
 // Searches the root's tree for the search's goal, adding to the run's tally and witness.
 SvOutcome sv_csp_explore(SvCspSearch *search, const SvCspItem *root);
 
+gint64 *sv_csp_values_of(const SvCspSearch *search, const guint16 *solutions, guint count);
 // Checks solutions and passes them on. Safe on any thread.
 void sv_csp_accept(SvCspSearch *search, const guint16 *solutions, guint count);
 // How many solutions a searcher should gather before it passes them on.

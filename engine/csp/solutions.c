@@ -70,13 +70,13 @@ SvCspSolutionWriter *sv_csp_solutions_begin(const SvCspProblem *problem, SvCspSo
     return writer;
 }
 
-void sv_csp_solutions_add(SvCspSolutionWriter *writer, const guint16 *solution) {
+void sv_csp_solutions_add(SvCspSolutionWriter *writer, const gint64 *solution) {
     const SvCspProblem *problem = writer->problem;
     GString *out =
         g_string_append(writer->out, writer->has_any ? styles[writer->format].between : "");
     g_string_append_len(out, writer->opening->str, (gssize)writer->opening->len);
     for (guint i = 0; i < problem->variables->len; i++) {
-        gint64 value = sv_domain_value(sv_csp_variable(problem, i)->domain, solution[i]);
+        gint64 value = solution[i];
         for (const char *c = styles[writer->format].separator; i && *c; c++)
             g_string_append_c(out, *c);
         if (value < SV_CSP_FIRST_SYMBOL)

@@ -15,6 +15,6 @@ typedef struct SvCspSolutionWriter SvCspSolutionWriter;
 // Each call appends to `out`, which the caller may write and empty at any time.
 SvCspSolutionWriter *sv_csp_solutions_begin(const SvCspProblem *problem, SvCspSolutionFormat format,
                                             GString *out);
-void sv_csp_solutions_add(SvCspSolutionWriter *writer, const guint16 *solution);
+void sv_csp_solutions_add(SvCspSolutionWriter *writer, const gint64 *solution);
 // Also frees the writer.
 void sv_csp_solutions_end(SvCspSolutionWriter *writer);

@@ -1,4 +1,5 @@
 // The job: its options, and the goals that take more than one run.
+#include "engine/csp/check.h"
 #include "engine/csp/colouring.h"
 #include "engine/csp/run.h"
 
@@ -9,6 +10,8 @@ static const SvChoice methods[] = {{"auto", "Automatic"},
                                    {"fc", "Forward Checking"},
                                    {"fla", "Full Look-Ahead"},
                                    {"bt", "Backtracking"},
+                                   {"cp", "Propagation"},
+                                   {"sat", "Clause Learning"},
                                    {NULL}};
 static const SvChoice orders[] = {{"auto", "Automatic"},      {"given", "As Given"},
                                   {"dom", "Smallest Domain"}, {"domdeg", "dom/deg"},
@@ -19,7 +22,8 @@ static const SvChoice consistencies[] = {
 static const SvOption rows[] = {
     {"goal", "Find", "What to look for", SV_OPTION_CHOICE, offsetof(SvCspOptions, goal),
      .choices = goals, .traits = SV_OPTION_WINDOW_ONLY},
-    {"method", "Search", "Forward checking, full look-ahead or plain backtracking",
+    {"method", "Search",
+     "Forward checking, full look-ahead, backtracking, propagation or clause learning",
      SV_OPTION_CHOICE, offsetof(SvCspOptions, method), .choices = methods},
     {"order", "Order", "Which variable to assign next", SV_OPTION_CHOICE,
      offsetof(SvCspOptions, order), .choices = orders},
@@ -47,6 +51,7 @@ typedef struct {
     const SvCspProblem *problem;
     SvCspAnswer *answer;
     guint64 gpu_nodes;
+    gboolean had_gpu_rival;
     GError **error;
 } Solve;
 
@@ -56,6 +61,8 @@ static SvOutcome run_and_record(Solve *solve, SvCspRun *run) {
     run->checks = answer->checks;
     SvOutcome outcome = sv_csp_run(run);
     answer->nodes = run->tally.nodes;
+    run->rival_nodes = 0;
+    solve->had_gpu_rival |= run->had_gpu_rival;
     answer->checks = run->checks;
     answer->counted_checks &= !run->missed_checks;
     answer->method = run->options.method;
@@ -64,13 +71,20 @@ static SvOutcome run_and_record(Solve *solve, SvCspRun *run) {
     return outcome;
 }
 
-static void publish_last(const SvCspRun *run) {
-    if (!run->compiled || !sv_job_is_watched(run->job))
+static void publish_last(SvCspRun *run) {
+    if (!sv_job_is_watched(run->job))
         return;
-    SvCspSnapshot *snapshot =
-        sv_csp_snapshot_new(run, SV_CSP_STEP_END, run->compiled->domains, 0, 0);
-    snapshot->node = run->compiled->is_refuted ? SV_CSP_NODE_FAILURE : SV_CSP_NODE_BRANCH;
+    SvCspSnapshot *snapshot = sv_csp_snapshot_new(run, SV_CSP_STEP_END, run->domains, 0, 0);
+    snapshot->node = run->is_refuted ? SV_CSP_NODE_FAILURE : SV_CSP_NODE_BRANCH;
     sv_csp_publish(run, snapshot);
+}
+
+// A search within assumed bounds finds real solutions, but does not prove that there are no others.
+static gboolean is_proof(const SvCspRun *run) {
+    const SvCspProblem *problem = run->problem;
+    return !problem->has_assumed_bounds ||
+           (run->options.goal == SV_CSP_FIRST && run->has_witness &&
+            (!problem->objective || problem->assumes_only_worst_cost));
 }
 
 static SvOutcome solve_once(Solve *solve, const SvCspProblem *problem) {
@@ -80,11 +94,15 @@ static SvOutcome solve_once(Solve *solve, const SvCspProblem *problem) {
     SvOutcome outcome = run_and_record(solve, &run);
     g_free(answer->count);
     answer->count = mpz_get_str(g_malloc(mpz_sizeinbase(run.count, 10) + 2), 10, run.count);
-    if (outcome == SV_OUTCOME_DONE && run.options.goal == SV_CSP_REDUCE &&
-        !run.compiled->is_refuted)
-        answer->reduced = sv_csp_reduced_problem(&run);
-    else if (mpz_sgn(run.count) || outcome == SV_OUTCOME_DONE)
-        answer->status = mpz_sgn(run.count) ? SV_CSP_SATISFIABLE : SV_CSP_UNSATISFIABLE;
+    answer->hit_assumed_bounds = outcome == SV_OUTCOME_DONE && !is_proof(&run);
+    outcome = answer->hit_assumed_bounds ? SV_OUTCOME_STOPPED : outcome;
+    if (outcome == SV_OUTCOME_DONE && run.reduced)
+        answer->reduced = g_steal_pointer(&run.reduced);
+    else if (mpz_sgn(run.count))
+        answer->status =
+            problem->objective && outcome == SV_OUTCOME_DONE ? SV_CSP_OPTIMUM : SV_CSP_SATISFIABLE;
+    else if (outcome == SV_OUTCOME_DONE)
+        answer->status = SV_CSP_UNSATISFIABLE;
     publish_last(&run);
     return outcome;
 }
@@ -181,8 +199,8 @@ static SvOutcome run_job(SvJob *job, GError **error) {
         return SV_OUTCOME_FAILED;
     }
     Solve solve = {job, problem, answer, .error = error};
-    gboolean colours = goal == SV_CSP_FIRST && problem->is_colouring && problem->variables->len &&
-                       sv_csp_is_plain_colouring(problem);
+    gboolean colours = goal == SV_CSP_FIRST && !problem->objective && problem->is_colouring &&
+                       problem->variables->len && sv_csp_is_plain_colouring(problem);
     SvOutcome outcome = goal == SV_CSP_EXPLAIN ? explain(&solve)
                         : colours              ? colour(&solve)
                                                : solve_once(&solve, problem);
@@ -191,6 +209,8 @@ static SvOutcome run_job(SvJob *job, GError **error) {
                     orders[answer->order].name);
         sv_job_note(job, "nodes", "%" G_GUINT64_FORMAT, answer->nodes);
     }
+    if (solve.had_gpu_rival)
+        sv_job_note(job, "rival on the GPU", "full look-ahead");
     if (solve.gpu_nodes)
         sv_job_note(job, "nodes on the GPU", "%" G_GUINT64_FORMAT, solve.gpu_nodes);
     if (answer->counted_checks && answer->checks)
@@ -201,6 +221,14 @@ static SvOutcome run_job(SvJob *job, GError **error) {
 SvJob *sv_csp_job_new(const SvCspProblem *problem, const SvJobOptions *common,
                       const SvCspOptions *options) {
     static const SvSolver solver = {&sv_csp_option_table, run_job};
-    return sv_job_new(&solver, sv_csp_problem_copy(problem), (GDestroyNotify)sv_csp_problem_free,
-                      common, options);
+    SvCspProblem *own = sv_csp_problem_copy(problem);
+    if (options->goal != SV_CSP_FIRST && options->goal != SV_CSP_REDUCE)
+        sv_csp_set_objective(own, NULL, FALSE);
+    return sv_job_new(&solver, own, (GDestroyNotify)sv_csp_problem_free, common, options);
+}
+
+gint64 sv_csp_score(const SvCspProblem *problem, const gint64 *solution) {
+    g_autoptr(SvCspChecker) checker = sv_csp_checker_new(problem);
+    return problem->objective ? sv_csp_cost(checker, solution)
+                              : sv_csp_colours_used(problem, solution);
 }

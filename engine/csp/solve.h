@@ -10,7 +10,10 @@ typedef enum {
     SV_CSP_METHOD_AUTO,
     SV_CSP_METHOD_FC,
     SV_CSP_METHOD_FLA,
-    SV_CSP_METHOD_BT
+    SV_CSP_METHOD_BT,
+    SV_CSP_METHOD_CP,
+    SV_CSP_METHOD_SAT
+
 } SvCspMethod;
 typedef enum {
     SV_CSP_ORDER_AUTO,
@@ -44,10 +47,17 @@ static inline gint64 sv_csp_arc_code(guint target, guint source) {
 }
 
 // The job has its own copy of the problem. Each of its results is one or more checked solutions,
-// as a guint16 for every variable: the index of its value in the domain. Looking for the fewest
-// colours delivers ever better ones.
+// as a gint64 for every variable. With an objective, or looking for the fewest colours,
+// SV_CSP_FIRST delivers ever better ones; the other goals ignore the objective.
 SvJob *sv_csp_job_new(const SvCspProblem *problem, const SvJobOptions *common,
                       const SvCspOptions *options);
+
+// Whether solutions are better or worse; and then a solution's objective value, or its number of
+// colours.
+static inline gboolean sv_csp_is_optimised(const SvCspProblem *problem) {
+    return problem->objective || problem->wants_fewest_colours;
+}
+gint64 sv_csp_score(const SvCspProblem *problem, const gint64 *solution);
 
 typedef enum {
     SV_CSP_UNKNOWN,
@@ -62,7 +72,9 @@ typedef struct {
     char *count; // solutions, in decimal; after a stop, those known so far
     guint64 nodes, checks;
     gboolean counted_checks;
-    SvCspMethod method; // as `auto` chose them
+    gboolean hit_assumed_bounds; // the search ended, but proves nothing beyond them, and so counts
+                                 // as stopped
+    SvCspMethod method;          // as `auto` chose them
     SvCspOrder order;
     SvCspProblem *reduced; // for SV_CSP_REDUCE, unless it proved that there is no solution
     GArray *conflict;      // for SV_CSP_EXPLAIN: the guint indices of a minimal set of constraints
@@ -84,8 +96,14 @@ typedef enum { SV_CSP_NODE_BRANCH, SV_CSP_NODE_FAILURE, SV_CSP_NODE_SOLUTION } S
 // The trace has an event for each node. Its kind is an SvCspNodeKind, with SV_CSP_EVENT_REFUTES
 // for a refutation; the fields are the variable, the value's index, and the number of assignments
 // above the node. SV_CSP_EVENT_ROOT starts each subtree. Both are followed by what they removed
-// from the domains: a word's number, and the low and high halves of its bits.
-enum { SV_CSP_EVENT_REFUTES = 4, SV_CSP_EVENT_ROOT = 8, SV_CSP_EVENT_REMOVAL = 16 };
+// from the domains: a word's number, and the low and high halves of its bits. For a vast domain, a
+// cut has the word's new number instead.
+enum {
+    SV_CSP_EVENT_REFUTES = 4,
+    SV_CSP_EVENT_ROOT = 8,
+    SV_CSP_EVENT_REMOVAL = 16,
+    SV_CSP_EVENT_CUT = 32
+};
 
 // A snapshot. Absent variables and constraints are SV_NONE.
 typedef struct {
@@ -102,7 +120,10 @@ typedef struct {
 } SvCspSnapshot;
 
 // Bit sets of value indices, each variable's starting on a new word: those left, and those that
-// this step removed.
+// this step removed. A vast domain has two words instead: how many of its lowest and of its highest
+// values are gone.
+guint sv_csp_shown_words(const SvDomain *domain);
+void sv_csp_fill_domains(const SvCspProblem *problem, guint64 *words);
 static inline guint64 *sv_csp_snapshot_domains(const SvCspSnapshot *snapshot) {
     return (guint64 *)(snapshot + 1);
 }

@@ -142,11 +142,134 @@ static void write_tuples(Writer *writer, const SvCspTable *table, const char *ta
     g_string_append_printf(writer->out, " </%s>\n", tag);
 }
 
+typedef struct {
+    Writer *writer;
+    const SvCspConstraint *constraint;
+    const guint *terms, *starts;
+} Global;
+
+static void write_item(const Global *global, const char *before, guint term) {
+    g_string_append(global->writer->out, before);
+    write_node(global->writer, global->constraint, global->starts, global->terms[term + 1] - 1);
+}
+
+// A range whose ends are alike is one item.
+static void write_range(const Global *global, const char *before, guint term) {
+    const SvCspNode *last = global->constraint->nodes + global->terms[term + 1];
+    write_item(global, before, term);
+    if (last[-1].op == SV_OP_CONSTANT && last->op == SV_OP_CONSTANT &&
+        last[-1].value != last->value)
+        write_item(global, "..", term + 1);
+}
+
+static void write_condition(const Global *global, const SvCspPart *part) {
+    GString *out = global->writer->out;
+    g_string_append_printf(out, " (%s,", sv_csp_operator_info(part->op)->name);
+    if (part->op != SV_OP_IN && part->op != SV_OP_NOTIN) {
+        write_item(global, "", part->first);
+    } else if (part->count == 2) {
+        write_item(global, "", part->first);
+        write_item(global, "..", part->first + 1);
+    } else {
+        g_string_append_c(out, '{');
+        for (guint i = 0; i < part->count; i += 2)
+            write_range(global, i ? "," : "", part->first + i);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ')');
+}
+
+static void write_contents(const Global *global, const SvCspPart *part) {
+    gboolean has_rows = part->role == SV_PART_MATRIX || part->width > 1;
+    if (part->role == SV_PART_OPERATOR)
+        g_string_append_printf(global->writer->out, " %s", sv_csp_operator_info(part->op)->name);
+    for (guint i = 0; i < part->count; i++) {
+        if (part->role == SV_PART_OCCURS)
+            write_range(global, " ", part->first + i++);
+        else
+            write_item(global,
+                       has_rows ? (i % part->width ? ","
+                                   : i             ? ")("
+                                                   : " (")
+                       : part->role == SV_PART_START || part->role == SV_PART_FINAL ? " q"
+                                                                                    : " ",
+                       part->first + i);
+    }
+    g_string_append(global->writer->out, has_rows ? ")" : "");
+}
+
+static void write_part(const Global *global, const SvCspPart *part) {
+    GString *out = global->writer->out;
+    SvCspKind kind = global->constraint->kind;
+    gboolean is_condition = part->role == SV_PART_CONDITION, is_listed = is_condition && part->flag;
+    const char *tag = is_listed ? "conditions"
+                      : is_condition && kind == SV_CSP_ELEMENT && part->op == SV_OP_EQ
+                          ? "value"
+                          : sv_csp_role_name(part->role);
+    if (is_listed && part != sv_csp_part(global->constraint, SV_PART_CONDITION))
+        return;
+    g_string_append_printf(out, "      <%s", tag);
+    if (part->start)
+        g_string_append_printf(out, " start%sIndex=\"%" G_GINT64_FORMAT "\"",
+                               part->role == SV_PART_MATRIX ? "Row" : "", part->start);
+    if (part->column_start)
+        g_string_append_printf(out, " startColIndex=\"%" G_GINT64_FORMAT "\"", part->column_start);
+    g_string_append(out, part->role != SV_PART_VALUES || !part->flag ? ">"
+                         : kind == SV_CSP_PRECEDENCE                 ? " covered=\"true\">"
+                                                                     : " closed=\"true\">");
+    if (g_str_has_prefix(tag, "condition"))
+        for (; part; part = is_listed ? sv_csp_next_part(global->constraint, part) : NULL)
+            write_condition(global, part);
+    else
+        write_contents(global, part);
+    g_string_append_printf(out, " </%s>\n", tag);
+}
+
+static void write_transitions(Writer *writer, const SvCspTable *moves) {
+    g_string_append(writer->out, "      <transitions> ");
+    for (const gint64 *move = moves->values; move < moves->values + 3 * moves->rows; move += 3) {
+        sv_append_integer(g_string_append(writer->out, "(q"), move[0]);
+        sv_csp_append_value(g_string_append_c(writer->out, ','), writer->problem, move[1]);
+        sv_append_integer(g_string_append(writer->out, ",q"), move[2]);
+        g_string_append_c(writer->out, ')');
+    }
+    g_string_append(writer->out, " </transitions>\n");
+}
+
+static void write_parts(Writer *writer, const SvCspConstraint *constraint) {
+    g_autofree guint *terms = sv_csp_term_starts(constraint);
+    g_autofree guint *starts = sv_csp_subtree_starts(constraint);
+    for (guint i = 0; i < constraint->part_count; i++) {
+        write_part(&(Global){writer, constraint, terms, starts}, &constraint->parts[i]);
+        if (i == 0 && constraint->table)
+            write_transitions(writer, constraint->table);
+    }
+}
+
+static void write_objective(Writer *writer) {
+    const SvCspConstraint *objective = writer->problem->objective;
+    const char *tag = writer->problem->maximises ? "maximize" : "minimize";
+    g_string_append_printf(writer->out, "  <objectives>\n    <%s", tag);
+    if (objective->kind == SV_CSP_EXPRESSION) {
+        write_terms(writer, objective, 1, ">", "");
+    } else {
+        g_string_append_printf(writer->out, " type=\"%s\">\n", sv_csp_kind_name(objective->kind));
+        write_parts(writer, objective);
+    }
+    g_string_append_printf(writer->out, "    </%s>\n  </objectives>\n", tag);
+}
+
 static void write_constraint(Writer *writer, const SvCspConstraint *constraint) {
     const SvCspTable *table = constraint->table;
     guint terms = constraint->term_count;
     if (constraint->kind == SV_CSP_EXPRESSION) {
         write_terms(writer, constraint, 1, "    <intension>", "</intension>");
+    } else if (constraint->kind > SV_CSP_ALL_DIFFERENT) {
+        const SvCspPart *origins = sv_csp_part(constraint, SV_PART_ORIGINS);
+        g_string_append_printf(writer->out, "    <%s%s>\n", sv_csp_kind_name(constraint->kind),
+                               origins && origins->flag ? " zeroIgnored=\"false\"" : "");
+        write_parts(writer, constraint);
+        g_string_append_printf(writer->out, "    </%s>\n", sv_csp_kind_name(constraint->kind));
     } else if (constraint->kind == SV_CSP_ALL_DIFFERENT && constraint->width == 1 && !table) {
         write_terms(writer, constraint, terms, "    <allDifferent>", "</allDifferent>");
     } else {
@@ -207,14 +330,17 @@ static void write_own_element(Writer *writer) {
 
 GString *sv_csp_write(const SvCspProblem *problem) {
     g_autoptr(GPtrArray) names = choose_names(problem);
-    Writer writer = {
-        problem, g_string_new("<instance format=\"XCSP3\" type=\"CSP\">\n  <variables>\n"), names};
+    Writer writer = {problem, g_string_new(NULL), names};
+    g_string_printf(writer.out, "<instance format=\"XCSP3\" type=\"%s\">\n  <variables>\n",
+                    problem->objective ? "COP" : "CSP");
     write_variables(&writer);
     g_string_append(writer.out, "  </variables>\n  <constraints>\n");
     for (guint i = 0, grouped; i < problem->constraints->len; i += MAX(grouped, 1))
         if (!(grouped = write_shared_table(&writer, i)))
             write_constraint(&writer, sv_csp_constraint(problem, i));
     g_string_append(writer.out, "  </constraints>\n");
+    if (problem->objective)
+        write_objective(&writer);
     write_own_element(&writer);
     return g_string_append(writer.out, "</instance>\n");
 }

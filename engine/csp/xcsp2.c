@@ -170,8 +170,7 @@ static gboolean read_constraint(Instance *instance, const SvXml *element) {
                               reader->nodes) &&
                sv_reader_add(reader, (SvCspDraft){SV_CSP_ALL_DIFFERENT, .place = element->place});
     if (g_ascii_strncasecmp(reference, "global:", strlen("global:")) == 0)
-        return sv_reader_refuse(reader, element, "the constraint \"%s\" is not supported",
-                                reference + strlen("global:"));
+        return sv_xcsp2_read_global(reader, element, reference + strlen("global:"));
     return sv_reader_fail(reader, element, "there is no relation or predicate \"%s\"", reference);
 }
 

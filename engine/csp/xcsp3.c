@@ -1,106 +1,8 @@
 // XCSP3's constraints (Boussemart, Lecoutre, Audemard and Piette, 2020).
+#include "engine/csp/xcsp3.h"
 #include "engine/csp/colouring.h"
-#include "engine/csp/readers.h"
 
 #include <math.h>
-
-typedef struct {
-    SvCspReader *reader;
-    GPtrArray *cells; // for each array, the index + 1 of each cell's variable
-    // Within a group:
-    const SvXml *args;
-    GPtrArray *arguments;
-    guint first_of_rest; // what %... starts with
-    SvCspTable *table;   // of the template
-    GString *filled;
-} Instance;
-
-// The next item of a list, brackets and all.
-static char *scan_item(SvScan *scan) {
-    sv_scan_peek(scan);
-    const char *start = scan->at;
-    for (int depth = 0; *scan->at && (depth > 0 || !g_ascii_isspace(*scan->at)); scan->at++)
-        depth += (*scan->at == '(') - (*scan->at == ')');
-    return g_strndup(start, scan->at - start);
-}
-
-// Adds the variables of a compact list to an array of guint.
-static gboolean expand(Instance *instance, SvScan at, const char *word, GArray *variables) {
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(guint));
-    int array;
-    if (!sv_xcsp3_cells(instance->reader, at, word, &array, cells))
-        return FALSE;
-    for (guint i = 0; i < cells->len; i++) {
-        guint number = ((guint *)instance->cells->pdata[array])[g_array_index(cells, guint, i)];
-        if (number--)
-            g_array_append_val(variables, number);
-    }
-    return TRUE;
-}
-
-// An element's text, with a group's arguments in place of its parameters. Valid until the next
-// call.
-static gboolean fill_in(Instance *instance, const SvXml *element, const char *separator,
-                        SvScan *scan) {
-    *scan = sv_scan_element(element, instance->reader->error);
-    if (!instance->args || !strchr(element->text, '%'))
-        return TRUE;
-    GString *text = g_string_truncate(instance->filled, 0);
-    for (const char *c = element->text; *c;) {
-        if (*c != '%') {
-            g_string_append_c(text, *c++);
-        } else if (g_str_has_prefix(c, "%...")) {
-            for (guint i = instance->first_of_rest; i < instance->arguments->len; i++)
-                g_string_append(g_string_append(text, i > instance->first_of_rest ? separator : ""),
-                                instance->arguments->pdata[i]);
-            c += strlen("%...");
-        } else {
-            guint64 index =
-                g_ascii_isdigit(c[1]) ? g_ascii_strtoull(c + 1, (char **)&c, 10) : G_MAXUINT64;
-            if (index >= instance->arguments->len)
-                return sv_reader_fail(instance->reader, instance->args,
-                                      "the template needs more than these %u arguments",
-                                      instance->arguments->len);
-            g_string_append(text, instance->arguments->pdata[index]);
-        }
-    }
-    *scan = (SvScan){text->str, text->str, instance->args, instance->reader->error};
-    return TRUE;
-}
-
-// Adds a list's terms to the reader's nodes, and counts them.
-static gboolean scan_list(Instance *instance, SvScan scan, guint *count) {
-    SvCspReader *reader = instance->reader;
-    while (sv_scan_peek(&scan)) {
-        SvScan after = scan;
-        g_autofree char *item = scan_item(&after);
-        if (!sv_xcsp3_is_compact(item)) {
-            if (!sv_scan_term(&scan, reader->nodes, sv_reader_resolve, reader))
-                return FALSE;
-            ++*count;
-            continue;
-        }
-        g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(guint));
-        if (!expand(instance, scan, item, variables))
-            return FALSE;
-        for (guint i = 0; i < variables->len; i++)
-            sv_csp_nodes_add(reader->nodes, SV_OP_VARIABLE, 0, g_array_index(variables, guint, i));
-        *count += variables->len;
-        scan = after;
-    }
-    return TRUE;
-}
-
-static gboolean read_list(Instance *instance, const SvXml *element, guint *count) {
-    SvScan scan;
-    *count = 0;
-    return fill_in(instance, element, " ", &scan) && scan_list(instance, scan, count);
-}
-
-static gboolean add(Instance *instance, const SvXml *element, SvCspDraft draft) {
-    draft.place = (instance->args ? instance->args : element)->place;
-    return sv_reader_add(instance->reader, draft);
-}
 
 static gboolean allow_children(SvCspReader *reader, const SvXml *element,
                                const char *const *names) {
@@ -111,28 +13,14 @@ static gboolean allow_children(SvCspReader *reader, const SvXml *element,
     return TRUE;
 }
 
-static gboolean read_intension(Instance *instance, const SvXml *element) {
+static gboolean read_intension(SvXcsp3 *instance, const SvXml *element) {
     SvCspReader *reader = instance->reader;
     SvScan scan;
     return allow_children(reader, element, (const char *[]){"function", NULL}) &&
-           fill_in(instance, element->first_child ? element->first_child : element, ",", &scan) &&
+           sv_xcsp3_text(instance, element->first_child ? element->first_child : element, ",",
+                         &scan) &&
            sv_reader_expression(&scan, reader->nodes, sv_reader_resolve, reader) &&
-           add(instance, element, (SvCspDraft){SV_CSP_EXPRESSION});
-}
-
-static gboolean scan_tuple(SvScan *scan, const SvCspProblem *problem, guint width, gint64 *values) {
-    if (!sv_scan_take(scan, '('))
-        return sv_scan_expected(scan, "\"(\"");
-    for (guint i = 0; i < width; i++) {
-        values[i] = SV_CSP_ANY;
-        if (!sv_scan_take(scan, '*') && !sv_scan_value(scan, problem, &values[i]))
-            return FALSE;
-        if (!sv_scan_take(scan, i + 1 < width ? ',' : ')'))
-            return *scan->at == ',' || *scan->at == ')'
-                       ? sv_scan_fail(scan, "this tuple should have %u values", width)
-                       : sv_scan_expected(scan, "\",\" or \")\"");
-    }
-    return TRUE;
+           sv_xcsp3_add(instance, element, (SvCspDraft){SV_CSP_EXPRESSION});
 }
 
 static SvCspTable *read_tuples(SvCspReader *reader, const SvXml *element, guint width) {
@@ -141,7 +29,7 @@ static SvCspTable *read_tuples(SvCspReader *reader, const SvXml *element, guint 
     for (SvScan scan = sv_scan_element(element, reader->error); sv_scan_peek(&scan); rows++) {
         if (rows == room)
             values = g_renew(gint64, values, (room = 2 * room + 8) * width);
-        if (!scan_tuple(&scan, reader->problem, width, values + rows * width))
+        if (!sv_scan_tuple(&scan, reader->problem, width, values + rows * width))
             return NULL;
     }
     return sv_csp_table_new(values, rows, width, sv_xml_is(element, "conflicts"));
@@ -156,17 +44,20 @@ static SvCspTable *read_unary(SvCspReader *reader, const SvXml *element) {
     const SvDomain *domain =
         node->op == SV_OP_VARIABLE ? sv_csp_variable(reader->problem, node->value)->domain : NULL;
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(gint64));
-    for (guint64 i = 0; named && domain && i < domain->size; i++) {
-        gint64 value = sv_domain_value(domain, i);
-        if (sv_domain_index(named, value) >= 0)
-            g_array_append_val(values, value);
+    g_autoptr(SvDomain) both = named && domain ? sv_domain_intersect(named, domain) : NULL;
+    if (both && both->size > SV_CSP_MOST_VARIABLES) {
+        (void)sv_fail_at(reader->error, SV_ERROR_LIMIT, element->place,
+                         "a table may list %d values at most", SV_CSP_MOST_VARIABLES);
+        return NULL;
     }
+    for (guint64 i = 0; both && i < both->size; i++)
+        g_array_append_vals(values, &(gint64){sv_domain_value(both, i)}, 1);
     return named ? sv_csp_table_new((gint64 *)values->data, values->len, 1,
                                     sv_xml_is(element, "conflicts"))
                  : NULL;
 }
 
-static gboolean read_extension(Instance *instance, const SvXml *element) {
+static gboolean read_extension(SvXcsp3 *instance, const SvXml *element) {
     SvCspReader *reader = instance->reader;
     const char *type = sv_xml_attribute(element, "type");
     if (type)
@@ -178,7 +69,7 @@ static gboolean read_extension(Instance *instance, const SvXml *element) {
         return sv_reader_fail(reader, element,
                               "<extension> needs a <list>, then <supports> or <conflicts>");
     guint width;
-    if (!read_list(instance, list, &width))
+    if (!sv_xcsp3_list(instance, list, &width))
         return FALSE;
     if (width == 0)
         return sv_reader_fail(reader, list, "the list is empty");
@@ -188,43 +79,18 @@ static gboolean read_extension(Instance *instance, const SvXml *element) {
         instance->table = plain ? read_unary(reader, tuples) : read_tuples(reader, tuples, width);
     }
     return instance->table &&
-           add(instance, element, (SvCspDraft){SV_CSP_TABLE, .table = instance->table});
+           sv_xcsp3_add(instance, element, (SvCspDraft){SV_CSP_TABLE, .table = instance->table});
 }
 
-// Adds a matrix's variables to the reader's nodes: "x[][]", or "(a,b)(c,d)".
-static gboolean read_matrix(Instance *instance, const SvXml *element, guint *columns) {
-    SvScan scan;
-    guint count = 0;
-    if (!fill_in(instance, element, " ", &scan))
-        return FALSE;
-    gboolean in_rows = sv_scan_peek(&scan) == '(';
-    g_autofree char *first_row = g_strndup(scan.at, strcspn(scan.at, ")"));
-    g_autofree char *all = g_strdelimit(g_strdup(scan.at), "(),", ' ');
-    char *open = strstr(first_row, "[]"), *range = strstr(first_row, "..");
-    // A compact matrix's first row is what its first open index gives at its lowest value.
-    g_autoptr(GString) row = g_string_new(g_strdelimit(first_row, "(,", ' '));
-    if (!in_rows && open && (!range || open < range))
-        g_string_insert_c(row, open + 1 - first_row, '0');
-    else if (!in_rows && range)
-        g_string_erase(row, range - first_row, (gssize)strcspn(range, "]"));
-    scan.at = row->str;
-    *columns = 0;
-    if (!scan_list(instance, scan, columns))
-        return FALSE;
-    g_array_set_size(instance->reader->nodes, 0);
-    scan.at = all;
-    if (!scan_list(instance, scan, &count))
-        return FALSE;
-    return (*columns && count % *columns == 0 && count == instance->reader->nodes->len) ||
-           sv_reader_fail(instance->reader, element,
-                          "this is not a matrix of variables with rows of one length");
-}
-
-static gboolean add_rows_and_columns(Instance *instance, const SvXml *element, SvCspDraft draft) {
+static gboolean add_rows_and_columns(SvXcsp3 *instance, const SvXml *element, SvCspDraft draft) {
     guint columns;
-    if (!read_matrix(instance, element, &columns))
+    if (!sv_xcsp3_rows(instance, element, &columns))
         return FALSE;
     GArray *nodes = instance->reader->nodes;
+    for (guint i = 0; i < nodes->len; i++)
+        if (g_array_index(nodes, SvCspNode, i).operands)
+            return sv_reader_refuse(instance->reader, element,
+                                    "expressions in this matrix are not supported");
     g_autoptr(GArray) cells = g_array_copy(nodes);
     guint rows = cells->len / columns;
     g_array_set_size(nodes, 0);
@@ -235,16 +101,16 @@ static gboolean add_rows_and_columns(Instance *instance, const SvXml *element, S
                 &g_array_index(cells, SvCspNode,
                                line < rows ? line * columns + i : i * columns + line - rows),
                 1);
-        if (!add(instance, element, draft))
+        if (!sv_xcsp3_add(instance, element, draft))
             return FALSE;
     }
     return TRUE;
 }
 
-static SvCspTable *read_exceptions(Instance *instance, const SvXml *element) {
+static SvCspTable *read_exceptions(SvXcsp3 *instance, const SvXml *element) {
     SvScan scan;
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(gint64));
-    if (!fill_in(instance, element, " ", &scan))
+    if (!sv_xcsp3_text(instance, element, " ", &scan))
         return NULL;
     for (gint64 value; sv_scan_peek(&scan); g_array_append_val(values, value))
         if (!sv_scan_value(&scan, instance->reader->problem, &value))
@@ -252,39 +118,46 @@ static SvCspTable *read_exceptions(Instance *instance, const SvXml *element) {
     return sv_csp_table_new((gint64 *)values->data, values->len, 1, FALSE);
 }
 
-static gboolean read_all_different(Instance *instance, const SvXml *element) {
+static gboolean read_all_different(SvXcsp3 *instance, const SvXml *element) {
     SvCspReader *reader = instance->reader;
     const SvXml *except = sv_xml_child(element, "except"),
                 *matrix = sv_xml_child(element, "matrix");
     if (!allow_children(reader, element,
                         (const char *[]){matrix ? "matrix" : "list", "except", NULL}))
         return FALSE;
-    if (except && strchr(except->text, '('))
-        return sv_reader_refuse(reader, except, "<except> with tuples is not supported");
-    g_autoptr(SvCspTable) exceptions = except ? read_exceptions(instance, except) : NULL;
+    gboolean has_tuples = except && strchr(except->text, '(');
+    g_autoptr(SvCspTable) exceptions =
+        except && !has_tuples ? read_exceptions(instance, except) : NULL;
     SvCspDraft draft = {SV_CSP_ALL_DIFFERENT, .table = exceptions};
-    if (except && !exceptions)
+    if (except && !has_tuples && !exceptions)
         return FALSE;
     if (matrix)
-        return add_rows_and_columns(instance, matrix, draft);
+        return has_tuples
+                   ? sv_reader_fail(reader, except, "a matrix takes values as its exceptions")
+                   : add_rows_and_columns(instance, matrix, draft);
     guint lists = 0, length = 0;
     SV_XML_FOR_CHILDREN (list, element) {
         if (sv_xml_is(list, "except"))
             continue;
-        if (!read_list(instance, list, &length))
+        if (!sv_xcsp3_list(instance, list, &length))
             return FALSE;
-        if (lists++ && (length != draft.width || !length || except))
-            return sv_reader_fail(reader, list,
-                                  "lists that are compared must have one length, and no <except>");
+        if (lists++ && (length != draft.width || !length || exceptions))
+            return sv_reader_fail(
+                reader, list,
+                "lists that are compared must have one length, and tuples as exceptions");
         draft.width = length;
     }
-    if (lists == 0 && !read_list(instance, element, &length))
+    if (lists == 0 && !sv_xcsp3_list(instance, element, &length))
         return FALSE;
     draft.width = lists > 1 ? draft.width : 1;
-    return add(instance, element, draft);
+    if (has_tuples && !(draft.table = exceptions = read_tuples(reader, except, draft.width)))
+        return FALSE;
+    if (has_tuples && exceptions->starred)
+        return sv_reader_refuse(reader, except, "\"*\" in <except> is not supported");
+    return sv_xcsp3_add(instance, element, draft);
 }
 
-static gboolean read_simple(Instance *instance, const SvXml *element) {
+static gboolean read_simple(SvXcsp3 *instance, const SvXml *element) {
     static const char *const variations[] = {"reifiedBy",     "hreifiedFrom", "hreifiedTo",
                                              "violationCost", "defaultCost",  "violationMeasure"};
     for (gsize i = 0; *element->attributes && i < G_N_ELEMENTS(variations); i++)
@@ -299,8 +172,7 @@ static gboolean read_simple(Instance *instance, const SvXml *element) {
         return read_extension(instance, element);
     if (sv_xml_is(element, "allDifferent"))
         return read_all_different(instance, element);
-    return sv_reader_refuse(instance->reader, element, "the constraint \"%s\" is not supported",
-                            element->name);
+    return sv_xcsp3_read_global(instance, element);
 }
 
 // One more than the highest %N.
@@ -316,43 +188,55 @@ static guint count_parameters(const SvXml *element) {
     return count;
 }
 
-static gboolean read_arguments(Instance *instance, const SvXml *args) {
-    if (!sv_xml_is(args, "args"))
-        return sv_reader_fail(instance->reader, args, "expected <args>, not <%s>", args->name);
-    instance->args = args;
-    g_ptr_array_set_size(instance->arguments, 0);
-    for (SvScan scan = sv_scan_element(args, instance->reader->error); sv_scan_peek(&scan);) {
-        SvScan before = scan;
-        g_autofree char *item = scan_item(&scan);
-        if (!sv_xcsp3_is_compact(item)) {
-            g_ptr_array_add(instance->arguments, g_steal_pointer(&item));
-            continue;
-        }
-        g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(guint));
-        if (!expand(instance, before, item, variables))
-            return FALSE;
-        for (guint i = 0; i < variables->len; i++)
-            g_ptr_array_add(instance->arguments,
-                            g_strdup(sv_csp_variable(instance->reader->problem,
-                                                     g_array_index(variables, guint, i))
-                                         ->name));
-    }
-    return TRUE;
-}
-
-static gboolean read_group(Instance *instance, const SvXml *group) {
+static gboolean read_group(SvXcsp3 *instance, const SvXml *group) {
     const SvXml *template = group->first_child;
     if (!template || !template->next)
         return sv_reader_fail(instance->reader, group, "<group> needs a constraint, then <args>");
     instance->first_of_rest = count_parameters(template);
-    for (const SvXml *args = template->next; args; args = args->next)
-        if (!read_arguments(instance, args) || !read_simple(instance, template))
+    for (const SvXml *args = template->next; args; args = args->next) {
+        if (!sv_xml_is(args, "args"))
+            return sv_reader_fail(instance->reader, args, "expected <args>, not <%s>", args->name);
+        instance->args = args;
+        g_ptr_array_set_size(instance->arguments, 0);
+        if (!sv_xcsp3_items(instance, args, instance->arguments) ||
+            !read_simple(instance, template))
             return FALSE;
-    instance->args = NULL;
+    }
     return TRUE;
 }
 
-static gboolean read_constraints(Instance *instance, const SvXml *parent) {
+// The template is put on a window that moves along one list.
+static gboolean read_slide(SvXcsp3 *instance, const SvXml *slide) {
+    SvCspReader *reader = instance->reader;
+    const SvXml *list = slide->first_child, *template = list ? list->next : NULL;
+    if (!template || !sv_xml_is(list, "list"))
+        return sv_reader_fail(reader, slide, "<slide> needs a <list>, then a constraint");
+    if (template->next)
+        return sv_reader_refuse(reader, slide, "<slide> over several lists is not supported");
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+    gint64 offset = 1, window = count_parameters(template);
+    gboolean wraps = g_strcmp0(sv_xml_attribute(slide, "circular"), "true") == 0;
+    instance->first_of_rest = window;
+    if (!sv_xcsp3_items(instance, list, items) ||
+        !sv_reader_attribute(reader, list, "offset", 1, &offset) ||
+        (!window && !sv_reader_attribute(reader, list, "collect", 1, &window)))
+        return FALSE;
+    if (window < 1 || window > items->len)
+        return sv_reader_fail(reader, template,
+                              "the constraint must take from 1 to %u items of the list",
+                              items->len);
+    instance->args = slide;
+    for (gint64 first = 0; first + (wraps ? 1 : window) <= items->len; first += offset) {
+        g_ptr_array_set_size(instance->arguments, 0);
+        for (gint64 i = first; i < first + window; i++)
+            g_ptr_array_add(instance->arguments, g_strdup(items->pdata[i % items->len]));
+        if (!read_simple(instance, template))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean read_constraints(SvXcsp3 *instance, const SvXml *parent) {
     SvScan stray = sv_scan_element(parent, instance->reader->error);
     if (sv_scan_peek(&stray))
         return sv_scan_expected(&stray, "a constraint");
@@ -360,7 +244,9 @@ static gboolean read_constraints(Instance *instance, const SvXml *parent) {
     for (const SvXml *element = parent->first_child; element && read; element = element->next) {
         read = (sv_xml_is(element, "block")   ? read_constraints
                 : sv_xml_is(element, "group") ? read_group
+                : sv_xml_is(element, "slide") ? read_slide
                                               : read_simple)(instance, element);
+        instance->args = NULL;
         g_clear_pointer(&instance->table, sv_csp_table_unref);
     }
     return read;
@@ -416,15 +302,12 @@ static gboolean read_own_element(SvCspReader *reader, const SvXml *element) {
 
 gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root) {
     const char *type = sv_xml_attribute(root, "type");
-    const SvXml *objectives = sv_xml_child(root, "objectives"),
-                *own = sv_xml_child(root, "solvarium");
-    if (objectives)
-        return sv_reader_refuse(reader, objectives, "objectives are not supported");
-    if (type && !g_str_equal(type, "CSP"))
+    const SvXml *own = sv_xml_child(root, "solvarium");
+    if (type && !g_str_equal(type, "CSP") && !g_str_equal(type, "COP"))
         return sv_reader_refuse(reader, root, "problems of type \"%s\" are not supported", type);
-    if (!allow_children(
-            reader, root,
-            (const char *[]){"variables", "constraints", "annotations", "solvarium", NULL}) ||
+    if (!allow_children(reader, root,
+                        (const char *[]){"variables", "constraints", "objectives", "annotations",
+                                         "solvarium", NULL}) ||
         !sv_xml_need_child(root, "variables", reader->error))
         return FALSE;
     SV_XML_FOR_CHILDREN (section, root)
@@ -433,9 +316,11 @@ gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root) {
     g_autoptr(GPtrArray) cells = index_cells(reader->problem);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) filled = g_string_new(NULL);
-    Instance instance = {reader, cells, .arguments = arguments, .filled = filled};
+    g_autoptr(GHashTable) states = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    SvXcsp3 instance = {reader, cells, .arguments = arguments, .states = states, .filled = filled};
     SV_XML_FOR_CHILDREN (section, root)
-        if (sv_xml_is(section, "constraints") && !read_constraints(&instance, section))
+        if ((sv_xml_is(section, "constraints") && !read_constraints(&instance, section)) ||
+            (sv_xml_is(section, "objectives") && !sv_xcsp3_read_objectives(&instance, section)))
             return FALSE;
     return !own || read_own_element(reader, own);
 }

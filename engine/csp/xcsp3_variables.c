@@ -1,5 +1,5 @@
 // XCSP3's variables and arrays.
-#include "engine/csp/readers.h"
+#include "engine/csp/xcsp3.h"
 
 static int find_array(const SvCspProblem *problem, const char *word, gsize length) {
     for (guint i = problem->arrays->len; i-- > 0;) {

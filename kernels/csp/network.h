@@ -26,16 +26,18 @@ typedef enum {
     SV_WIDE_SUPPORTS,
     SV_WIDE_STARRED,
     SV_WIDE_CONFLICTS,
-    SV_WIDE_EVALUATED
+    SV_WIDE_EVALUATED,
+    SV_WIDE_SUM // each column's `masks` has what its values add
 } SvCspWideKind;
 
-// A constraint that is not a matrix: a table, or an expression with too many cases for one.
+// A constraint that is not a matrix: a table, a sum, or an expression with too many cases for one.
 typedef struct {
     uint32_t kind;
     uint32_t first_column, arity;
     uint32_t fresh_word;         // in the state: not zero until the first filtering
     uint32_t tuples, first_live; // in the state: the tuples that are still possible
     uint32_t first_node, nodes;
+    int64_t least, most; // for a sum
 } SvCspWide;
 
 typedef struct {

@@ -203,9 +203,9 @@ SV_INLINE void sv_visit_case(const SvGeneral *general, const SvCspWide *wide, ui
             SV_ARRAY(general, uint32_t, supported)[choice] = true;
         else
             SV_ARRAY(general, int64_t, inputs)
-            [c * SV_BATCH + i] =
-                general->plan->network.values[SV_VARIABLE(general, variable).first_value +
-                                              SV_ARRAY(general, uint32_t, choices)[choice]];
+        [c * SV_BATCH + i] =
+            general->plan->network.values[SV_VARIABLE(general, variable).first_value +
+                                          SV_ARRAY(general, uint32_t, choices)[choice]];
         first += size;
     }
 }
@@ -243,10 +243,61 @@ SV_INLINE bool sv_filter_evaluated(SvGeneral *general, const SvCspWide *wide, ui
     return true;
 }
 
+SV_INLINE void sv_column_bounds(const SvGeneral *general, SvCspColumn column, int64_t *least,
+                                int64_t *most) {
+    SvCspVariable variable = SV_VARIABLE(general, column.variable);
+    const int64_t *adds = (const int64_t *)general->plan->network.bits + column.masks;
+    *least = INT64_MAX;
+    *most = INT64_MIN;
+    SV_FOR_BITS (value, SV_STATE(general) + variable.first_word, variable.words) {
+        *least = SV_MIN(*least, adds[value]);
+        *most = SV_MAX(*most, adds[value]);
+    }
+}
+
+// Each lane takes its own columns: first to add up their bounds, and then to drop the values that
+// leave no room for the others.
+SV_INLINE bool sv_filter_sum(SvGeneral *general, const SvCspWide *wide, bool cascades) {
+    int64_t own_least = 0, own_most = 0, least, most;
+    SV_TEAM_FOR (c, wide->arity) {
+        sv_column_bounds(general, SV_COLUMNS(general, wide)[c], &least, &most);
+        own_least += least;
+        own_most += most;
+    }
+    int64_t room_above = wide->most - sv_team_sum64(own_least),
+            room_below = sv_team_sum64(own_most) - wide->least;
+    bool holds = room_above >= 0 && room_below >= 0;
+    for (uint32_t base = 0; base < wide->arity && holds; base += SV_TEAM_SIZE, general->budget--) {
+        bool mine = base + sv_team_lane() < wide->arity, shrank = false;
+        SvCspColumn column = SV_COLUMNS(general, wide)[mine ? base + sv_team_lane() : 0];
+        SvCspVariable variable = SV_VARIABLE(general, column.variable);
+        const int64_t *adds = (const int64_t *)general->plan->network.bits + column.masks;
+        if (mine)
+            sv_column_bounds(general, column, &least, &most);
+        for (uint32_t word = 0;
+             mine && word < variable.words && most - least > SV_MIN(room_above, room_below);
+             word++) {
+            uint64_t lost = 0;
+            for (uint64_t values = SV_STATE(general)[variable.first_word + word]; values;
+                 values &= values - 1) {
+                int64_t add = adds[word * 64 + sv_lowest_bit64(values)];
+                lost |= add - least > room_above || most - add > room_below ? values & -values : 0;
+            }
+            sv_strike(general, variable.first_word + word, lost, column.variable);
+            shrank = shrank || lost;
+        }
+        sv_enqueue(general, column.variable, cascades && shrank);
+        holds = !sv_team_any(mine && SV_SIZES(general)[column.variable] == 0);
+    }
+    return holds;
+}
+
 // Removes the values that have no support in the constraint. False when it cannot be satisfied.
 SV_INLINE bool sv_filter_wide(SvGeneral *general, uint32_t index, bool cascades) {
     const SvCspWide *wide = &general->plan->network.wides[index];
     general->budget--;
+    if (wide->kind == SV_WIDE_SUM)
+        return sv_filter_sum(general, wide, cascades);
     uint32_t largest_size = 1;
     uint64_t cases =
         wide->kind >= SV_WIDE_CONFLICTS ? sv_count_cases(general, wide, &largest_size) : 0;

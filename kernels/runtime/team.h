@@ -124,6 +124,14 @@ SV_INLINE uint64_t sv_team_or64(uint64_t value) {
     return (uint64_t)sv_team_or((uint32_t)(value >> 32)) << 32 | sv_team_or((uint32_t)value);
 }
 
+// In three pieces, each of which a warp can add without overflow.
+SV_INLINE int64_t sv_team_sum64(int64_t value) {
+    uint64_t sum = 0;
+    for (int shift = 0; shift < 64; shift += 22)
+        sum += (uint64_t)sv_team_sum((uint32_t)((uint64_t)value >> shift) & 0x3fffff) << shift;
+    return (int64_t)sum;
+}
+
 // Gives each lane that wants one the next place in a list, in lane order. Every lane holds its own
 // copy of the list's length.
 SV_INLINE uint32_t sv_team_append(uint32_t *length, bool wanted) {

@@ -70,8 +70,14 @@ static void test_bad_input_leaves_no_output(void) {
     static const char *const cases[][2] = {
         {XCSP3(XYZ, "<intension>lt(x,w)</intension>"), ":3:30: there is no variable \"w\""},
         {XCSP3(XYZ, "<intension>lt(x)</intension>"), ":3:25: \"lt\" takes 2 operands, not 1"},
-        {XCSP3(XYZ, "<sum><list>x y</list></sum>"),
-         ":3:14: the constraint \"sum\" is not supported"},
+        {XCSP3(XYZ, "<sum><list>x y</list></sum>"), ":3:14: <sum> needs <condition>"},
+        {XCSP3(XYZ, "<stretch/>"), ":3:14: the constraint \"stretch\" is not supported"},
+        {XCSP3(XYZ, "<sum><list>x y</list><coeffs>1</coeffs><condition>(le,1)</condition></sum>"),
+         "has 1 items, and should have 2"},
+        {"var 1..3: x;\nvar set of 1..3: s;\nsolve satisfy;",
+         ":2:1: set variables are not supported"},
+        {"var 1..3: x;\nconstraint int_le(x,z);", ":2:21: there is no variable \"z\""},
+        {"var 1..3: x;\nconstraint int_le(x,2);", "expected a solve item"},
         {XCSP3(XYZ, "<extension><list>x y</list><supports>(0,1,2)</supports></extension>"),
          ":3:55: this tuple should have 2 values"},
         {XCSP3(XYZ, "<intension>eq(pow(x,99),1)</intension>"), "could overflow"},
@@ -79,17 +85,17 @@ static void test_bad_input_leaves_no_output(void) {
          "needs more than these 2 arguments"},
         {XCSP3("<var id='p' type='symbolic'>a b</var>", "<intension>lt(p,a)</intension>"),
          "needs numbers"},
-        {XCSP3("<var id='x'>0..99999999</var>", ""), "x has more than 65536 values"},
+
         {XCSP3("<var id='x'>1.5</var>", ""), ":2:24: expected a whole number"},
         {XCSP3(XYZ XYZ, ""), "declared twice"},
         {"<instance type='COP'><variables/><objectives/></instance>",
-         "objectives are not supported"},
-        {XCSP2("", "<constraint scope='A' reference='global:element'/>"),
-         "\"element\" is not supported"},
+         "needs <minimize> or <maximize>"},
+        {XCSP2("", "<constraint scope='A' reference='global:among'/>"),
+         "\"among\" is not supported"},
         {"<instance>\n<variables>", ":2:"},
         {"p edge 3 3\ne 1 2\ne 2 4\n", ":3:5: vertices are numbered from 1 to 3"},
         {"p edge 3 3\ne 1 2\n", "ends after 1 of the 3 edges"},
-        {"var 1..3: x;\nsolve satisfy;\n", "FlatZinc"},
+        {"var 1..3: x;\ninclude \"globals.mzn\";\n", ":2:1: this is not FlatZinc"},
     };
     const char *output = sv_test_path("out.txt");
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -156,6 +162,54 @@ static void test_usage(void) {
     sv_assert_contains(devices.out, "\nGPU");
 }
 
+static char *run_minizinc(const char *model, const char *flag, const char *library) {
+    char *out = NULL;
+    int status;
+    const char *command[] = {
+        "minizinc", "--solver", "solvarium", sv_test_write("model.mzn", model, -1),
+        flag,       library,    NULL};
+    g_assert_true(g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out,
+                               NULL, &status, NULL));
+    g_assert_cmpint(status, ==, 0);
+    return out;
+}
+
+// Each of the library's globals must have as many solutions as MiniZinc's own decomposition. They
+// are all as long.
+static void test_minizinc(void) {
+    static const char *const globals[] = {"alldifferent(x)",
+                                          "alldifferent_except_0(x)",
+                                          "count_eq(x, x[0], x[1])",
+                                          "nvalue(x[0], x)",
+                                          "x[0] = max(x) - min(x)",
+                                          "circuit(x)",
+                                          "inverse([x[0] + 1, x[1] + 1], [x[2] + 1, x[3] + 1])",
+                                          "lex_less([x[0], x[1]], [x[2], x[3], 1])",
+                                          "lex_lesseq([x[0], x[1]], [x[2], x[3]])",
+                                          "cumulative(x, [1, 2, 2, x[0]], [1, 1, 2, 1], 2)",
+                                          "disjunctive([x[0], x[1], x[2]], [2, 1, x[3]])",
+                                          "disjunctive_strict([x[0], x[1], x[2]], [2, 1, x[3]])",
+                                          "diffn([x[0], x[1]], [x[2], x[3]], [2, x[0]], [1, 2])",
+                                          "table([x[0], x[3]], [| 0, 1 | 2, 2 |])",
+                                          "regular(x, 2, 3, [| 1, 2, 0 | 0, 2, 1 |], 1, {2})"};
+    for (gsize i = 0; i < G_N_ELEMENTS(globals); i++) {
+        g_autofree char *model = g_strdup_printf(
+            "include \"globals.mzn\"; array[0..3] of var 0..3: x; constraint %s;", globals[i]);
+        g_autofree char *ours = run_minizinc(model, "-a", NULL);
+        g_autofree char *theirs = run_minizinc(model, "-a", "-Gstd");
+        g_assert_true(g_str_has_suffix(ours, "----------\n==========\n"));
+        g_assert_cmpuint(strlen(ours), ==, strlen(theirs));
+    }
+    g_autofree char *best = run_minizinc(
+        "var 1..9: a; var bool: p; constraint p <-> a mod 4 = 0; solve maximize a + 5 * p;", NULL,
+        NULL);
+    g_assert_cmpstr(best, ==, "a = 8;\np = true;\n----------\n==========\n");
+    g_autofree char *none = run_minizinc(
+        "include \"alldifferent.mzn\"; array[1..3] of var 1..2: x; constraint alldifferent(x);",
+        NULL, NULL);
+    g_assert_cmpstr(none, ==, "=====UNSATISFIABLE=====\n");
+}
+
 int main(int count, char **arguments) {
     sv_test_init(&count, &arguments);
     g_test_add_func("/csp/formats", test_formats);
@@ -165,5 +219,6 @@ int main(int count, char **arguments) {
     g_test_add_func("/csp/reduce", test_reduce);
     g_test_add_func("/csp/stopped", test_stopped_count_says_so);
     g_test_add_func("/csp/usage", test_usage);
+    g_test_add_func("/cli/csp/minizinc", test_minizinc);
     return g_test_run();
 }

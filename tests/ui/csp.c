@@ -244,6 +244,50 @@ static void test_source_both_ways(void) {
     sv_assert_contains(text, "<var id=\"A\"> 1..3 </var>");
 }
 
+static void enter(const char *text) {
+    sv_ui_type(text);
+    sv_ui_keys("Return");
+}
+
+static void test_optimising(void) {
+    sv_ui_open(sv_test_write(
+        "load.xml",
+        "<instance><variables><var id='a'>0..4</var><var id='b'>0..4</var><var id='c'>0..4</var>"
+        "<var id='worth'>0..1000000</var></variables></instance>",
+        -1));
+    sv_ui_click("New Rule");
+    enter("sum(2 * a, 3 * b, 4 * c) <= 11");
+    enter("sum(30 * a, 50 * b, 61 * c) = worth");
+    enter("[b, c, 0][a] = 3");
+    sv_ui_keys("Escape");
+    sv_ui_click("Objective");
+    enter("maximize worth");
+    g_assert_cmpint(sv_csp_constraint(problem(), 2)->kind, ==, SV_CSP_ELEMENT);
+    sv_ui_keys("c c c Return");
+    enter("[b, c, b][a] >= 2");
+    sv_ui_keys("Escape");
+    sv_ui_click("Tree");
+    step();
+    g_assert_true(g_str_has_prefix(sv_ui_text("Sentence"), "a = 0 removes"));
+    sv_page_set_pace(sv_ui_page(), 20);
+    sv_ui_click("Run");
+    SV_UI_WAIT(!sv_page_job(sv_ui_page()));
+    sv_assert_contains(sv_ui_text("Result Detail"), "161 is the maximum");
+    sv_ui_screenshot("csp-optimum", FALSE);
+}
+
+static void test_minizinc_model(void) {
+    sv_test_write("queens.dzn", "n = 6;", -1);
+    sv_ui_open(sv_test_write("queens.mzn",
+                             "include \"alldifferent.mzn\"; int: n; array[1..n] of var 1..n: q;\n"
+                             "constraint alldifferent(q) /\\ forall(i, j in 1..n where i < "
+                             "j)(abs(q[i] - q[j]) != j - i);",
+                             -1));
+    sv_ui_choose("Find", "Their Number");
+    run_to_end(SV_RESULT_SOLVED);
+    sv_assert_contains(sv_ui_text("Result Detail"), "4 solutions");
+}
+
 static void test_large_network(void) {
     sv_ui_click("New Constraints");
     sv_ui_click("Generate");
@@ -286,6 +330,8 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/csp/by-hand", test_by_hand_and_conflict);
     sv_ui_add_test("/csp/tree", test_tree_and_comparison);
     sv_ui_add_test("/csp/source", test_source_both_ways);
+    sv_ui_add_test("/csp/optimising", test_optimising);
+    sv_ui_add_test("/csp/minizinc", test_minizinc_model);
     sv_ui_add_test("/csp/large", test_large_network);
     sv_ui_add_test("/csp/gpu", test_on_the_gpu);
     return g_test_run();

@@ -11,7 +11,8 @@ typedef struct SvCspInspector SvCspInspector;
 
 // A domain narrowed by hand to the values with these indices.
 typedef struct {
-    guint variable, first, last;
+    guint variable;
+    guint64 first, last;
 } SvCspAssumption;
 
 typedef enum { SV_DRAG_NONE, SV_DRAG_MOVE, SV_DRAG_CONNECT, SV_DRAG_REGION } SvCspDrag;
@@ -44,13 +45,13 @@ typedef struct {
     SvCanvas *picture, *triple;
 
     // Results.
-    GArray *solutions; // of guint16
+    GArray *solutions; // of gint64
     gint64 solution_count;
     gboolean is_full;
     SvCspProblem *reduced;
     SvTable *solution_table, *run_table;
     GPtrArray *runs; // of GStrv
-    SvCanvas *rate_plot, *share_plot;
+    SvCanvas *rate_plot, *share_plot, *cost_plot;
     guint run_count, table_update;
     double rate, rate_seconds, rate_nodes;
 } SvCspBench;
@@ -125,6 +126,9 @@ void sv_csp_clear_runs(SvCspBench *bench);
 void sv_csp_record(gpointer self, GBytes *snapshot);
 void sv_csp_take_result(gpointer self, GBytes *result);
 void sv_csp_add_run(SvCspBench *bench, SvJob *job, const char *outcome);
+const gint64 *sv_csp_solution_at(const SvCspBench *bench, gint64 row);
+// Whether each solution of the run is better than the last.
+gboolean sv_csp_is_improving(const SvCspBench *bench);
 void sv_csp_show_solution(SvCspBench *bench, gint64 row);
 
 // tree_view.c

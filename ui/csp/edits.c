@@ -1,10 +1,10 @@
 // The edits, each of which is one undo step, and the actions that lead to them.
 #include "ui/csp/bench.h"
 
-#include "engine/csp/check.h"
 #include "engine/csp/colouring.h"
 #include "engine/csp/formats.h"
 #include "engine/csp/infix.h"
+#include "engine/csp/ranges.h"
 
 #include <math.h>
 
@@ -15,7 +15,8 @@ SvCspProblem *sv_csp_begin_edit(const SvCspBench *bench) {
 }
 
 void sv_csp_commit(SvCspBench *bench, SvCspProblem *problem, const char *label) {
-    problem->is_colouring = problem->is_colouring && sv_csp_is_plain_colouring(problem);
+    problem->is_colouring =
+        problem->is_colouring && !problem->objective && sv_csp_is_plain_colouring(problem);
     problem->wants_fewest_colours &= problem->is_colouring;
     if (problem->wants_fewest_colours)
         sv_csp_want_fewest_colours(problem);
@@ -152,8 +153,9 @@ static void merge_constraint(SvCspProblem *to, const SvCspProblem *from, const S
         old->table
             ? sv_csp_table_new(values, old->table->rows, old->table->width, old->table->conflicts)
             : NULL;
-    sv_csp_add_constraint(to, sv_csp_constraint_new((SvCspDraft){old->kind, nodes, old->node_count,
-                                                                 old->width, table}));
+    SvCspDraft draft = sv_csp_draft_like(old, nodes, old->node_count);
+    draft.table = table;
+    sv_csp_add_constraint(to, sv_csp_constraint_new(draft));
 }
 
 // Adds all of `part`, renaming where names clash, and selects it.
@@ -163,9 +165,16 @@ static void merge(SvCspBench *bench, const SvCspProblem *part, const char *label
     for (guint i = 0; i < part->variables->len; i++) {
         const SvCspVar *variable = sv_csp_variable(part, i);
         g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(SvRange));
-        for (guint v = 0; v < variable->domain->size; v++) {
-            gint64 value = translate(problem, part, sv_domain_value(variable->domain, v));
-            g_array_append_vals(ranges, &(SvRange){value, value}, 1);
+        for (const SvRange *range = variable->domain->ranges;
+             range < variable->domain->ranges + variable->domain->count; range++) {
+            if (range->first < SV_CSP_FIRST_SYMBOL)
+                g_array_append_vals(ranges, range, 1);
+            for (gint64 symbol = MAX(range->first, SV_CSP_FIRST_SYMBOL); symbol <= range->last;
+                 symbol++)
+                g_array_append_vals(
+                    ranges,
+                    &(SvRange){translate(problem, part, symbol), translate(problem, part, symbol)},
+                    1);
         }
         g_autoptr(SvDomain) domain = sv_domain_new((SvRange *)ranges->data, ranges->len);
         g_autofree char *plain = g_strcanon(
@@ -238,26 +247,31 @@ static void on_add_variable(GSimpleAction *action, GVariant *unused, gpointer da
                      bench->graph->boxes[bench->graph->problem->variables->len - 1].box);
 }
 
+static guint64 index_among_left(const SvDomain *domain, SvCspStanding standing, guint64 place) {
+    if (!standing.left || sv_csp_is_vast(domain))
+        return standing.value + place;
+    guint64 index = standing.value;
+    while (!SV_HAS_BIT(standing.left, index) || place-- > 0)
+        index++;
+    return index;
+}
+
 // Among the values that the selected variable has left on the graph.
 static void on_narrow(GSimpleAction *action, GVariant *unused, gpointer data) {
     SvCspBench *bench = data;
     guint variable = sv_csp_selected(bench, 0);
     SvCspStanding standing = sv_csp_standing(
         bench->graph, bench->assumptions->len ? sv_csp_shown(bench) : NULL, variable);
-    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint value = 0; value < sv_csp_variable(bench->graph->problem, variable)->domain->size;
-         value++)
-        if (!standing.left || SV_HAS_BIT(standing.left, value))
-            g_array_append_val(left, value);
-    if (!left->len)
+    const SvDomain *domain = sv_csp_variable(bench->graph->problem, variable)->domain;
+    if (!standing.count)
         return;
     const char *name = g_action_get_name(G_ACTION(action));
-    guint first = g_str_equal(name, "split-high") ? left->len / 2 : 0,
-          last = g_str_equal(name, "assign") ? 0
-                 : first                     ? left->len - 1
-                                             : MAX(left->len / 2, 1) - 1;
-    sv_csp_assume(bench, (SvCspAssumption){variable, g_array_index(left, guint, first),
-                                           g_array_index(left, guint, last)});
+    guint64 first = g_str_equal(name, "split-high") ? standing.count / 2 : 0,
+            last = g_str_equal(name, "assign") ? 0
+                   : first                     ? standing.count - 1
+                                               : MAX(standing.count / 2, 1) - 1;
+    sv_csp_assume(bench, (SvCspAssumption){variable, index_among_left(domain, standing, first),
+                                           index_among_left(domain, standing, last)});
 }
 
 static void on_take_back(GSimpleAction *action, GVariant *unused, gpointer bench) {

@@ -15,7 +15,7 @@ enum {
 
 static const double CHARACTER_WIDTH = 7.2;
 
-char *sv_csp_value_text(const SvCspProblem *problem, guint variable, guint index) {
+char *sv_csp_value_text(const SvCspProblem *problem, guint variable, guint64 index) {
     GString *text = g_string_new(NULL);
     sv_csp_append_value(text, problem,
                         sv_domain_value(sv_csp_variable(problem, variable)->domain, index));
@@ -63,7 +63,7 @@ static void measure_boxes(SvCspGraph *graph) {
                 (CHARACTER_WIDTH + 1) * (double)MIN(strlen(variable->name), LONGEST_LABEL) +
                     3 * PADDING);
         graph->boxes[i].first_word = graph->domain_words;
-        graph->domain_words += SV_WORDS_FOR(variable->domain->size);
+        graph->domain_words += sv_csp_shown_words(variable->domain);
     }
 }
 

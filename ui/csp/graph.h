@@ -48,15 +48,15 @@ int sv_csp_constraint_at(const SvCspGraph *graph, double x, double y, double rea
 // shows a solution.
 SvCspSnapshot *sv_csp_blank_snapshot(const SvCspGraph *graph);
 GBytes *sv_csp_wrap_snapshot(SvCspSnapshot *snapshot);
-GBytes *sv_csp_solution_snapshot(const SvCspGraph *graph, const guint16 *solution);
+GBytes *sv_csp_solution_snapshot(const SvCspGraph *graph, const gint64 *solution);
 void sv_csp_snapshot_assign(const SvCspGraph *graph, SvCspSnapshot *snapshot, guint variable,
-                            guint value);
+                            guint64 value);
 
 // How a variable and its values stand in a snapshot, which may be NULL.
 typedef struct {
-    const guint64 *left, *removed; // NULL without a snapshot
-    guint count;
-    guint value; // when the count is 1
+    const guint64 *left, *removed; // NULL without a snapshot; not bits for a vast domain
+    guint64 count;
+    guint64 value; // the lowest that is left
     SvRole role;
     gboolean is_fixed; // assigned, or part of a solution
 } SvCspStanding;
@@ -70,4 +70,4 @@ void sv_csp_draw_graph(SvPaint *paint, const SvCspGraph *graph, const SvCspSnaps
 // Adds a constraint's links to the path.
 void sv_csp_path_links(SvPaint *paint, const SvCspGraph *graph, guint constraint);
 
-char *sv_csp_value_text(const SvCspProblem *problem, guint variable, guint index);
+char *sv_csp_value_text(const SvCspProblem *problem, guint variable, guint64 index);

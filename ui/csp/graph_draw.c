@@ -62,7 +62,10 @@ static char *label_of(const SvCspProblem *problem, const SvCspConstraint *constr
     SvCspOperator op =
         constraint->node_count ? constraint->nodes[constraint->node_count - 1].op : SV_OP_COUNT;
     if (constraint->kind != SV_CSP_EXPRESSION)
-        return g_strdup(constraint->kind == SV_CSP_TABLE ? "table" : "all different");
+        return g_strdup(constraint->kind == SV_CSP_TABLE ? "table"
+                        : constraint->kind == SV_CSP_ALL_DIFFERENT
+                            ? "all different"
+                            : sv_csp_kind_name(constraint->kind));
     if (constraint->arity == 2 && constraint->node_count == 3 && (op == SV_OP_NE || op == SV_OP_EQ))
         return g_strdup(op == SV_OP_NE ? "≠" : "=");
     return sv_csp_describe(problem, constraint);
@@ -96,7 +99,7 @@ static void draw_hubs(SvPaint *paint, const SvCspGraph *graph, const guint8 *con
 
 // A value's own colour: the one it names, or in a colouring, its category.
 static gboolean colour_of(const SvPaint *paint, const SvCspProblem *problem, guint variable,
-                          guint index, SvColour *colour) {
+                          guint64 index, SvColour *colour) {
     gint64 value = sv_domain_value(sv_csp_variable(problem, variable)->domain, index);
     PangoColor named;
     if (value >= SV_CSP_FIRST_SYMBOL &&
@@ -140,18 +143,19 @@ static void draw_summary(SvPaint *paint, const SvCspGraph *graph, guint variable
                          SvCspStanding standing, gboolean is_far) {
     const SvCspVar *declared = sv_csp_variable(graph->problem, variable);
     SvRect box = graph->boxes[variable].box;
-    guint size = declared->domain->size;
-    double part = (double)standing.count / MAX(size, 1);
+    guint64 size = declared->domain->size;
+    double part = (double)standing.count / (double)MAX(size, 1);
     if (!standing.is_fixed && standing.left) {
         cairo_rectangle(paint->cr, box.x + 6, box.y + box.height - 8, (box.width - 12) * part, 4);
         sv_paint_fill(paint, SV_ROLE_SECONDARY, 0.7);
     }
-    g_autofree char *text = standing.count == 1 && (standing.is_fixed || !is_far)
-                                ? sv_csp_value_text(graph->problem, variable, standing.value)
-                            : is_far ? g_strdup(declared->name)
-                            : standing.count == size
-                                ? g_strdup_printf("%u values", size)
-                                : g_strdup_printf("%u of %u", standing.count, size);
+    g_autofree char *text =
+        standing.count == 1 && (standing.is_fixed || !is_far)
+            ? sv_csp_value_text(graph->problem, variable, standing.value)
+        : is_far ? g_strdup(declared->name)
+        : standing.count == size
+            ? g_strdup_printf("%.6g values", (double)size)
+            : g_strdup_printf("%.6g of %.6g", (double)standing.count, (double)size);
     double text_size = is_far ? MIN(MIN(SV_LABEL_SIZE / paint->scale, box.height * 0.6),
                                     1.6 * box.width / (double)strlen(text))
                               : VALUE_SIZE;

@@ -1,11 +1,19 @@
 // The side panel's Selection: names, values and constraints as text, checked as they are typed.
 #include "ui/csp/bench.h"
 
-#include "engine/csp/check.h"
 #include "engine/csp/colouring.h"
 #include "engine/csp/infix.h"
+#include "engine/csp/ranges.h"
 
-typedef enum { FIELD_NAME, FIELD_VALUES, FIELD_EXPRESSION, FIELD_NEW, FIELD_COLOURS, FIELDS } Field;
+typedef enum {
+    FIELD_NAME,
+    FIELD_VALUES,
+    FIELD_EXPRESSION,
+    FIELD_NEW,
+    FIELD_OBJECTIVE,
+    FIELD_COLOURS,
+    FIELDS
+} Field;
 
 enum { LONGEST_TEXT = 2000 };
 
@@ -23,6 +31,7 @@ static const struct {
     {"Values", "1..9, 2 3 5, red green", "Change Values"},
     {"Rule", "", "Change Constraint"},
     {"New Rule", "abs(a - b) != 2", "Add Constraint"},
+    {"Objective", "minimize a + b", "Change Objective"},
     {"Colours", "fewest", "Change Colours"},
 };
 
@@ -32,10 +41,11 @@ static gboolean apply_values(const SvCspBench *bench, SvCspProblem *problem, con
     for (guint i = 0; domain && i < bench->selected->len; i++)
         sv_csp_set_domain(problem, sv_csp_selected(bench, i), domain);
     for (guint i = 0; domain && i < problem->constraints->len; i++)
-        if (!sv_csp_check_arithmetic(problem, sv_csp_constraint(problem, i), error))
+        if (!sv_csp_check_constraint(problem, sv_csp_constraint(problem, i), error))
             return FALSE;
     problem->wants_fewest_colours = FALSE;
-    return domain != NULL;
+    return domain &&
+           (!problem->objective || sv_csp_check_arithmetic(problem, problem->objective, error));
 }
 
 static gboolean apply_colours(SvCspProblem *problem, const char *text, GError **error) {
@@ -61,6 +71,9 @@ static SvCspProblem *try_field(const SvCspInspector *inspector, Field field, GEr
             return NULL;
         if (!g_str_equal(text, sv_csp_variable(problem, sv_csp_selected(bench, 0))->name))
             sv_csp_rename_variable(problem, sv_csp_selected(bench, 0), text);
+    } else if (field == FIELD_OBJECTIVE) {
+        if (!sv_csp_parse_objective(problem, text, error))
+            return NULL;
     } else if (field == FIELD_VALUES || field == FIELD_COLOURS) {
         if (!(field == FIELD_VALUES ? apply_values(bench, problem, text, error)
                                     : apply_colours(problem, text, error)))
@@ -198,12 +211,16 @@ void sv_csp_inspector_update(SvCspInspector *inspector) {
             : g_strdup_printf("%u variable%s, %u constraint%s", problem->variables->len,
                               problem->variables->len == 1 ? "" : "s", problem->constraints->len,
                               problem->constraints->len == 1 ? "" : "s");
+    if (strlen(summary) > LONGEST_TEXT)
+        *g_utf8_next_char(g_utf8_find_prev_char(summary, summary + LONGEST_TEXT)) = '\0';
     g_autofree char *colours =
         problem->wants_fewest_colours || !problem->variables->len
             ? g_strdup("fewest")
             : g_strdup_printf("%u", (guint)sv_csp_variable(problem, 0)->domain->size);
     gboolean is_typable =
         constraint && sv_csp_is_typable(constraint) && strlen(summary) < LONGEST_TEXT;
+    g_autofree char *objective =
+        count || constraint || problem->is_colouring ? NULL : sv_csp_describe_objective(problem);
     inspector->is_filling = TRUE;
     gtk_label_set_text(GTK_LABEL(inspector->heading), heading);
     g_object_set(inspector->summary, "label", summary, "visible", !count && !is_typable, NULL);
@@ -212,6 +229,8 @@ void sv_csp_inspector_update(SvCspInspector *inspector) {
     fill(inspector, FIELD_VALUES, values);
     fill(inspector, FIELD_EXPRESSION, is_typable ? summary : NULL);
     fill(inspector, FIELD_NEW, constraint ? NULL : "");
+    fill(inspector, FIELD_OBJECTIVE,
+         objective && strlen(objective) < LONGEST_TEXT ? objective : NULL);
     fill(inspector, FIELD_COLOURS, problem->is_colouring && !count && !constraint ? colours : NULL);
     inspector->is_filling = FALSE;
     gtk_widget_set_visible(inspector->relations, arity > 1);

@@ -13,7 +13,7 @@ typedef struct {
 } Matrix;
 
 static guint size_of(const SvCspProblem *problem, guint variable) {
-    return sv_csp_variable(problem, variable)->domain->size;
+    return MIN(sv_csp_variable(problem, variable)->domain->size, G_MAXINT);
 }
 
 static void draw_matrix(SvPaint *paint, const SvCspProblem *problem, Matrix matrix) {

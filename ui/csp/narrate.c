@@ -15,14 +15,17 @@ static gboolean append_removals(GString *out, const SvCspGraph *graph,
     guint variables = 0;
     for (guint i = 0; i < snapshot->variable_count; i++) {
         const guint64 *removed = sv_csp_snapshot_removed(snapshot) + graph->boxes[i].first_word;
-        guint words = SV_WORDS_FOR(sv_csp_variable(graph->problem, i)->domain->size),
+        gboolean is_vast = sv_csp_is_vast(sv_csp_variable(graph->problem, i)->domain);
+        guint words = sv_csp_shown_words(sv_csp_variable(graph->problem, i)->domain),
               count = i == left_out ? 0 : sv_count_bits(removed, words), listed = 0;
         if (!count || ++variables > MOST_NAMED)
             continue;
         g_string_append(out, variables > 1 ? "; " : "");
-        if (count > MOST_NAMED)
+        if (is_vast)
+            g_string_append(out, "values");
+        else if (count > MOST_NAMED)
             g_string_append_printf(out, "%u values", count);
-        SV_FOR_BITS (value, removed, count > MOST_NAMED ? 0 : words) {
+        SV_FOR_BITS (value, removed, is_vast || count > MOST_NAMED ? 0 : words) {
             g_autofree char *text = sv_csp_value_text(graph->problem, i, value);
             g_string_append_printf(out, "%s%s", listed++ ? ", " : "", text);
         }
@@ -59,7 +62,10 @@ static void tell_revision(GString *out, const SvCspGraph *graph, const SvCspSnap
 }
 
 static void tell_node(GString *out, const SvCspGraph *graph, const SvCspSnapshot *snapshot) {
-    g_autofree char *value = sv_csp_value_text(graph->problem, snapshot->variable, snapshot->value);
+    g_autofree char *value =
+        snapshot->value == SV_NONE
+            ? g_strdup("its lowest value")
+            : sv_csp_value_text(graph->problem, snapshot->variable, snapshot->value);
     g_autofree char *cause = cause_of(graph, snapshot);
     g_string_printf(out, "%s %s %s", name_of(graph, snapshot->variable),
                     snapshot->step == SV_CSP_STEP_ASSIGN ? "=" : "≠", value);

@@ -26,8 +26,9 @@ static gboolean is_queens(const SvCspProblem *problem) {
     int forbidden[4] = {0}; // by the distance between the two
     for (guint c = 0; c < problem->constraints->len; c++) {
         const SvCspConstraint *constraint = sv_csp_constraint(problem, c);
-        for (guint apart = 0; apart < 4 && constraint->arity == 2 &&
-                              MAX(constraint->scope[0], constraint->scope[1]) == 1;
+        for (guint apart = 0;
+             apart < 4 && constraint->kind <= SV_CSP_ALL_DIFFERENT && constraint->arity == 2 &&
+             MAX(constraint->scope[0], constraint->scope[1]) == 1;
              apart++) {
             values[0] = sv_domain_value(sv_csp_variable(problem, 0)->domain, 0);
             values[1] = sv_domain_value(sv_csp_variable(problem, 1)->domain, apart);
@@ -84,7 +85,8 @@ static void draw_board(SvPaint *paint, const SvCspBench *bench, guint size) {
             sv_paint_fill(paint, standing.role, 0.18);
         }
         if (standing.is_fixed)
-            draw_queen(paint, (standing.value + 0.5) * CELL, (row + 0.5) * CELL, standing.role);
+            draw_queen(paint, ((double)standing.value + 0.5) * CELL, (row + 0.5) * CELL,
+                       standing.role);
     }
     cairo_rectangle(paint->cr, 0, 0, size * CELL, size * CELL);
     sv_paint_stroke(paint, SV_ROLE_RULED_OUT, 1.25);
@@ -93,13 +95,14 @@ static void draw_board(SvPaint *paint, const SvCspBench *bench, guint size) {
 static void draw_cell(SvPaint *paint, const SvCspBench *bench, guint variable, SvRect cell) {
     const SvCspProblem *problem = bench->graph->problem;
     SvCspStanding standing = sv_csp_standing(bench->graph, sv_csp_shown(bench), variable);
-    guint size = sv_csp_variable(problem, variable)->domain->size, side = (guint)ceil(sqrt(size));
+    guint size = MIN(sv_csp_variable(problem, variable)->domain->size, G_MAXINT),
+          side = (guint)ceil(sqrt(size));
     sv_path_rounded(paint, sv_rect_grown(cell, -1.5), 4);
     sv_paint_item(paint, standing.role);
     if (standing.count == 1 || size > MOST_CANDIDATES) {
         g_autofree char *text = standing.count == 1
                                     ? sv_csp_value_text(problem, variable, standing.value)
-                                    : g_strdup_printf("%u left", standing.count);
+                                    : g_strdup_printf("%.6g left", (double)standing.count);
         sv_paint_text_within(paint, cell.x + CELL / 2.0, cell.y + CELL / 2.0,
                              standing.count == 1 && strlen(text) < 4 ? 22 : 11, CELL - 4,
                              standing.count == 1 ? SV_ROLE_INK : SV_ROLE_SECONDARY,

@@ -6,34 +6,49 @@
 #include "engine/csp/solutions.h"
 #include "ui/plot.h"
 
-enum { MOST_STORED_VALUES = 1 << 28, WRITTEN_AT_ONCE = 1 << 16 };
+enum { MOST_STORED_VALUES = 1 << 27, WRITTEN_AT_ONCE = 1 << 16 };
 
 static const double RATE_SECONDS = 0.1;
 static const char *const run_headings[] = {"Run",    "Search", "Order",  "Consistency", "Device",
                                            "Result", "Nodes",  "Checks", "Time"};
 
-static const guint16 *solution_at(const SvCspBench *bench, gint64 row) {
-    return &g_array_index(bench->solutions, guint16, row * bench->graph->problem->variables->len);
+const gint64 *sv_csp_solution_at(const SvCspBench *bench, gint64 row) {
+    return &g_array_index(bench->solutions, gint64, row * bench->graph->problem->variables->len);
 }
 
 void sv_csp_show_solution(SvCspBench *bench, gint64 row) {
     sv_table_select(bench->solution_table, row);
-    sv_csp_paint(bench, sv_csp_solution_snapshot(bench->graph, solution_at(bench, row)));
+    sv_csp_paint(bench, sv_csp_solution_snapshot(bench->graph, sv_csp_solution_at(bench, row)));
     sv_page_say(bench->page,
                 "Solution %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " in the table.", row + 1,
                 bench->solution_count);
 }
 
+gboolean sv_csp_is_improving(const SvCspBench *bench) {
+    const SvCspProblem *problem = bench->graph->problem;
+    return bench->options.goal == SV_CSP_FIRST &&
+           (problem->objective || (problem->wants_fewest_colours && !bench->assumptions->len));
+}
+
+// The columns before the variables': the row's number, and its score if it has one.
+static guint leading_columns(const SvCspBench *bench) {
+    return 1 + sv_csp_is_improving(bench);
+}
+
 static void solution_cell(gpointer data, gint64 row, guint column, GString *text) {
     const SvCspBench *bench = data;
-    const SvCspVar *variable = column ? sv_csp_variable(bench->graph->problem, column - 1) : NULL;
+    const SvCspProblem *problem = bench->graph->problem;
+    int variable = (int)column - (int)leading_columns(bench);
     if (row == SV_TABLE_HEADING)
-        g_string_append(text, variable ? variable->name : "#");
+        g_string_append(text, variable >= 0        ? sv_csp_variable(problem, variable)->name
+                              : !column            ? "#"
+                              : problem->objective ? "Objective"
+                                                   : "Colours");
     else
-        sv_csp_append_value(
-            text, bench->graph->problem,
-            variable ? sv_domain_value(variable->domain, solution_at(bench, row)[column - 1])
-                     : row + 1);
+        sv_csp_append_value(text, problem,
+                            variable >= 0 ? sv_csp_solution_at(bench, row)[variable]
+                            : column      ? sv_csp_score(problem, sv_csp_solution_at(bench, row))
+                                          : row + 1);
 }
 
 static void on_solution_selected(gpointer bench, gint64 row) {
@@ -49,6 +64,7 @@ static void run_cell(gpointer bench, gint64 row, guint column, GString *text) {
 void sv_csp_add_results(SvCspBench *bench) {
     static const SvTableSource solutions = {"Solution Table", solution_cell, on_solution_selected},
                                runs = {"Run Table", run_cell};
+    sv_page_add_plot(bench->page, bench->cost_plot = sv_plot_new("Best So Far", "seconds"));
     sv_page_add_plot(bench->page, bench->rate_plot = sv_plot_new("Nodes a Second", "seconds"));
     sv_page_add_plot(bench->page, bench->share_plot = sv_plot_new("Tree Done (%)", "seconds"));
     sv_page_add_drawer(bench->page, "Solutions",
@@ -64,7 +80,7 @@ void sv_csp_add_results(SvCspBench *bench) {
 
 void sv_csp_clear_solutions(SvCspBench *bench) {
     g_array_unref(bench->solutions);
-    bench->solutions = g_array_new(FALSE, FALSE, sizeof(guint16));
+    bench->solutions = g_array_new(FALSE, FALSE, sizeof(gint64));
     bench->solution_count = bench->is_full = 0;
     sv_table_set_size(bench->solution_table, 0, 0);
 }
@@ -73,6 +89,9 @@ void sv_csp_clear_runs(SvCspBench *bench) {
     g_ptr_array_set_size(bench->runs, 0);
     bench->run_count = 0;
     sv_table_set_size(bench->run_table, 0, 0);
+    gtk_widget_set_visible(GTK_WIDGET(bench->cost_plot),
+                           sv_csp_is_optimised(bench->graph->problem));
+    sv_plot_remove_series(bench->cost_plot);
     sv_plot_remove_series(bench->rate_plot);
     sv_plot_remove_series(bench->share_plot);
 }
@@ -83,6 +102,7 @@ void sv_csp_begin_results(SvCspBench *bench) {
     if (bench->is_propagating)
         return;
     g_autofree char *label = g_strdup_printf("Run %u", bench->run_count + 1);
+    sv_plot_add_series(bench->cost_plot, label, sv_category(bench->run_count));
     sv_plot_add_series(bench->rate_plot, label, sv_category(bench->run_count));
     sv_plot_add_series(bench->share_plot, label, sv_category(bench->run_count));
     sv_plot_append(bench->share_plot, bench->run_count++, 0, 0);
@@ -112,16 +132,26 @@ static gboolean resize_table(gpointer data) {
     SvCspBench *bench = data;
     bench->table_update = 0;
     sv_table_set_size(bench->solution_table, bench->solution_count,
-                      bench->graph->problem->variables->len + 1);
+                      bench->graph->problem->variables->len + leading_columns(bench));
     return G_SOURCE_REMOVE;
+}
+
+// As a staircase: the score before holds until this moment.
+static void plot_score(SvCspBench *bench, gint64 row, double seconds) {
+    for (gint64 i = MAX(row - 1, 0); i <= row; i++)
+        sv_plot_append(bench->cost_plot, bench->run_count - 1, seconds,
+                       (double)sv_csp_score(bench->graph->problem, sv_csp_solution_at(bench, i)));
 }
 
 // A full table stops the run, so that no solution goes missing unnoticed.
 void sv_csp_take_result(gpointer self, GBytes *result) {
     SvCspBench *bench = self;
     g_array_append_vals(bench->solutions, g_bytes_get_data(result, NULL),
-                        g_bytes_get_size(result) / sizeof(guint16));
+                        g_bytes_get_size(result) / sizeof(gint64));
     bench->solution_count = bench->solutions->len / bench->graph->problem->variables->len;
+    if (sv_csp_is_improving(bench))
+        plot_score(bench, bench->solution_count - 1,
+                   sv_job_progress(sv_page_job(bench->page)).seconds);
     if (!bench->table_update)
         bench->table_update = g_idle_add_full(G_PRIORITY_HIGH_IDLE, resize_table, bench, NULL);
     if ((bench->is_full = bench->solutions->len > MOST_STORED_VALUES))
@@ -182,7 +212,7 @@ static gboolean write_solutions(const Export *export, FILE *file, SvCspSolutionF
     g_autoptr(GString) text = g_string_new(format == SV_CSP_AS_JSON ? "{" : "");
     SvCspSolutionWriter *writer = sv_csp_solutions_begin(export->graph->problem, format, text);
     for (guint at = 0; at < export->solutions->len; at += export->graph->problem->variables->len) {
-        sv_csp_solutions_add(writer, &g_array_index(export->solutions, guint16, at));
+        sv_csp_solutions_add(writer, &g_array_index(export->solutions, gint64, at));
         if (text->len > WRITTEN_AT_ONCE) {
             fputs(text->str, file);
             g_string_truncate(text, 0);

@@ -4,7 +4,7 @@
 enum { SMALLEST_FOLDED = 8 };
 
 typedef struct {
-    guint32 word, low, high;
+    guint32 word : 31, is_cut : 1, low, high;
 } Removal;
 
 void sv_tree_init(SvTree *tree) {
@@ -46,9 +46,12 @@ static guint32 shorten_path(SvTree *tree, guint length) {
 void sv_tree_add(SvTree *tree, SvEvent event) {
     gboolean is_root = event.kind == SV_CSP_EVENT_ROOT,
              refutes = (event.kind & SV_CSP_EVENT_REFUTES) != 0;
-    if (event.kind == SV_CSP_EVENT_REMOVAL) {
+    if (event.kind >= SV_CSP_EVENT_REMOVAL) {
         if (!tree->is_overgrown)
-            g_array_append_vals(tree->removals, event.fields, 1);
+            g_array_append_vals(tree->removals,
+                                &(Removal){event.fields[0], event.kind == SV_CSP_EVENT_CUT,
+                                           event.fields[1], event.fields[2]},
+                                1);
         return;
     }
     tree->is_overgrown |=
@@ -61,7 +64,7 @@ void sv_tree_add(SvTree *tree, SvEvent event) {
     SvTreeNode node = {g_array_index(tree->path, guint32, tree->path->len - 1),
                        .variable = is_root ? SV_NONE : event.fields[0],
                        .first_removal = tree->removals->len,
-                       .value = (guint16)event.fields[1],
+                       .value = event.fields[1],
                        .kind = event.kind % SV_CSP_EVENT_REFUTES,
                        .refutes = refutes,
                        .is_open = TRUE};
@@ -106,11 +109,12 @@ GBytes *sv_tree_snapshot(const SvTree *tree, const SvCspGraph *graph, guint32 in
              i < (at + 1 < tree->nodes->len ? node[1].first_removal : tree->removals->len); i++) {
             Removal removal = g_array_index(tree->removals, Removal, i);
             guint64 bits = (guint64)removal.high << 32 | removal.low;
-            sv_csp_snapshot_domains(snapshot)[removal.word] &= ~bits;
+            guint64 *word = sv_csp_snapshot_domains(snapshot) + removal.word;
+            *word = removal.is_cut ? MAX(*word, bits) : *word & ~bits;
             sv_csp_snapshot_removed(snapshot)[removal.word] |=
                 node == own && node->variable != SV_NONE ? bits : 0;
         }
-        if (node->variable != SV_NONE && !node->refutes)
+        if (node->variable != SV_NONE && node->value != SV_NONE && !node->refutes)
             sv_csp_snapshot_assign(graph, snapshot, node->variable, node->value);
     }
     if (own->variable != SV_NONE) {

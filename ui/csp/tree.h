@@ -15,8 +15,8 @@ typedef struct {
     guint32 width;  // in leaves, unfolded, of the children that are finished
     guint32 size;   // nodes, once finished
     guint32 height; // levels below
-    guint16 value;
-    guint8 kind; // an SvCspNodeKind
+    guint32 value;  // SV_NONE beyond 32 bits
+    guint8 kind;    // an SvCspNodeKind
     guint8 refutes : 1, has_solution : 1, is_folded : 1, is_open : 1;
 } SvTreeNode;
 

@@ -71,7 +71,9 @@ static void draw_label(const Drawing *drawing, const SvTreeNode *node, double x,
     if (node->variable == SV_NONE || room * paint->scale < 44 ||
         drawing->level_height * paint->scale < 28)
         return;
-    g_autofree char *value = sv_csp_value_text(problem, node->variable, node->value);
+    g_autofree char *value = node->value == SV_NONE
+                                 ? g_strdup("…")
+                                 : sv_csp_value_text(problem, node->variable, node->value);
     g_autofree char *text = g_strdup_printf(
         "%s%s%s", sv_csp_variable(problem, node->variable)->name, node->refutes ? "≠" : "=", value);
     sv_paint_text_within(paint, x, y - drawing->radius - 8 / paint->scale, 10.5 / paint->scale,

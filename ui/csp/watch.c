@@ -2,7 +2,7 @@
 #include "ui/csp/bench.h"
 
 #include "engine/core/output.h"
-#include "engine/csp/colouring.h"
+
 #include "ui/plot.h"
 
 #include <math.h>
@@ -51,18 +51,37 @@ void sv_csp_forget_run(SvCspBench *bench) {
     g_clear_pointer(&bench->reduced, sv_csp_problem_free);
 }
 
+// Symbols have no order, so they are listed.
+static SvCspConstraint *constraint_for(const SvDomain *domain, SvCspAssumption assumption) {
+    g_autoptr(GArray) nodes = sv_csp_nodes_new();
+    sv_csp_nodes_add(nodes, SV_OP_VARIABLE, 0, assumption.variable);
+    if (sv_domain_is_symbolic(domain)) {
+        for (guint64 index = assumption.first; index <= assumption.last; index++)
+            sv_csp_nodes_add(nodes, SV_OP_CONSTANT, 0, sv_domain_value(domain, index));
+        sv_csp_nodes_add(nodes, SV_OP_IN, nodes->len, 0);
+    } else {
+        g_array_append_vals(
+            nodes,
+            (SvCspNode[]){{SV_OP_CONSTANT, 0, sv_domain_value(domain, assumption.first)},
+                          {SV_OP_GE, 2},
+                          {SV_OP_VARIABLE, 0, assumption.variable},
+                          {SV_OP_CONSTANT, 0, sv_domain_value(domain, assumption.last)},
+                          {SV_OP_LE, 2},
+                          {SV_OP_AND, 2}},
+            6);
+    }
+    return sv_csp_constraint_new(
+        (SvCspDraft){SV_CSP_EXPRESSION, (SvCspNode *)nodes->data, nodes->len});
+}
+
 // The document, with a constraint for each assumption, so that values keep their indices.
 static SvCspProblem *assumed_problem(const SvCspBench *bench) {
     SvCspProblem *problem = sv_csp_begin_edit(bench);
     for (guint i = 0; i < bench->assumptions->len; i++) {
         SvCspAssumption assumption = g_array_index(bench->assumptions, SvCspAssumption, i);
-        g_autofree gint64 *values = g_new(gint64, assumption.last - assumption.first + 1);
-        for (guint index = assumption.first; index <= assumption.last; index++)
-            values[index - assumption.first] =
-                sv_domain_value(sv_csp_variable(problem, assumption.variable)->domain, index);
-        g_autoptr(SvCspTable) table =
-            sv_csp_table_new(values, assumption.last - assumption.first + 1, 1, FALSE);
-        sv_csp_add_constraint(problem, sv_csp_constraint_on_list(&assumption.variable, 1, table));
+        sv_csp_add_constraint(
+            problem,
+            constraint_for(sv_csp_variable(problem, assumption.variable)->domain, assumption));
         problem->is_colouring = problem->wants_fewest_colours = FALSE;
     }
     return problem;
@@ -160,6 +179,7 @@ void sv_csp_show(gpointer self, GBytes *bytes) {
     show_figures(bench, snapshot);
     sv_csp_tree_follow(bench->tree, snapshot);
     sv_plot_set_cursor(bench->rate_plot, sv_page_is_live(bench->page) ? NAN : snapshot->seconds);
+    sv_plot_set_cursor(bench->cost_plot, sv_page_is_live(bench->page) ? NAN : snapshot->seconds);
     sv_plot_set_cursor(bench->share_plot, sv_page_is_live(bench->page) ? NAN : snapshot->seconds);
 }
 
@@ -207,14 +227,18 @@ static void look_for_conflict(SvCspBench *bench) {
 static char *describe_answer(const SvCspBench *bench, const SvCspAnswer *answer,
                              gboolean complete) {
     gboolean counts = bench->options.goal == SV_CSP_ALL || bench->options.goal == SV_CSP_COUNT;
-    if (bench->graph->problem->wants_fewest_colours && bench->solution_count &&
-        !bench->assumptions->len) {
-        const guint16 *best =
-            &g_array_index(bench->solutions, guint16,
-                           (bench->solution_count - 1) * bench->graph->problem->variables->len);
-        return g_strdup_printf(complete ? "%u colours, the fewest" : "%u colours so far",
-                               sv_csp_colours_used(bench->graph->problem, best));
+    const SvCspProblem *problem = bench->graph->problem;
+    if (sv_csp_is_improving(bench) && bench->solution_count) {
+        gint64 score = sv_csp_score(problem, sv_csp_solution_at(bench, bench->solution_count - 1));
+        return g_strdup_printf("%" G_GINT64_FORMAT "%s%s", score,
+                               problem->objective ? "" : " colours",
+                               !complete             ? " so far"
+                               : !problem->objective ? ", the fewest"
+                               : problem->maximises  ? " is the maximum"
+                                                     : " is the minimum");
     }
+    if (answer->hit_assumed_bounds && !counts)
+        return g_strdup("No solution within the bounds that were assumed");
     if (answer->reduced)
         return g_strdup(bench->options.consistency == SV_CSP_CONSISTENCY_PATH ? "Path consistent"
                                                                               : "Arc consistent");
@@ -250,7 +274,7 @@ void sv_csp_finish(gpointer self, SvJob *job) {
     bench->reduced = answer->reduced ? sv_csp_problem_copy(answer->reduced) : NULL;
     if (!bench->is_propagating)
         sv_csp_add_run(bench, job, outcome);
-    if (bench->solution_count && complete && bench->runs->len == 1)
+    if (bench->solution_count && complete && bench->runs->len == 1 && !sv_csp_is_improving(bench))
         sv_page_show_drawer(bench->page, "Solutions");
     if (answer->conflict)
         show_conflict(bench, answer->conflict);

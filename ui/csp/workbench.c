@@ -5,7 +5,8 @@
 #include "engine/csp/generate.h"
 
 static gboolean recognises(const char *name, GBytes *bytes) {
-    return sv_csp_recognises(bytes) || g_str_has_suffix(name, ".col");
+    return sv_csp_recognises(bytes) || g_str_has_suffix(name, ".col") ||
+           g_str_has_suffix(name, ".fzn") || g_str_has_suffix(name, ".mzn");
 }
 static gpointer read_problem(const char *name, GBytes *bytes, GError **error) {
     return sv_csp_read(bytes, error);
@@ -27,7 +28,7 @@ static gpointer open_bench(SvPage *page) {
                           .selected = g_array_new(FALSE, FALSE, sizeof(guint)),
                           .selected_constraint = -1,
                           .assumptions = g_array_new(FALSE, FALSE, sizeof(SvCspAssumption)),
-                          .solutions = g_array_new(FALSE, FALSE, sizeof(guint16)),
+                          .solutions = g_array_new(FALSE, FALSE, sizeof(gint64)),
                           .runs = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev)};
     sv_csp_add_graph_view(bench);
     sv_csp_add_picture_view(bench);
@@ -64,7 +65,8 @@ static void close_bench(gpointer data) {
 static gboolean only_moved(const SvCspProblem *old, const SvCspProblem *new) {
     gboolean same = old->variables->len == new->variables->len &&
                     old->constraints->len == new->constraints->len &&
-                    old->wants_fewest_colours == new->wants_fewest_colours;
+                    old->wants_fewest_colours == new->wants_fewest_colours &&
+                    old->objective == new->objective;
     for (guint i = 0; same && i < old->variables->len; i++)
         same = sv_csp_variable(old, i)->domain == sv_csp_variable(new, i)->domain &&
                sv_csp_variable(old, i)->name == sv_csp_variable(new, i)->name;
@@ -156,6 +158,7 @@ static const SvExample examples[] = {
     {"The Zebra Puzzle", "zebra.xml", 20, "consistency=ac"},
     {"Send More Money", "send-more-money.xml", 10, "goal=all consistency=ac"},
     {"An Exam Timetable", "timetable.xml", 2, "method=fc order=given"},
+    {"The Shortest Golomb Ruler", "golomb.xml", 20},
     {"A Random Network", "random-30", 20, "goal=all", make_random},
     {"Count 17 Queens at Full Speed", "queens-17", 0, "goal=count", make_many_queens},
     {NULL},
@@ -175,7 +178,9 @@ const SvWorkbench sv_csp_workbench = {
         "<b>Search</b> gives one variable a value after another, and goes back when it fails. "
         "<i>Backtracking</i> only checks against what is assigned. <i>Forward checking</i> also "
         "removes what each assignment rules out. <i>Full look-ahead</i> restores arc consistency "
-        "every time. The lowest value goes first, and among equal variables the earliest.\n\n"
+        "every time. The lowest value goes first, and among equal variables the earliest. "
+        "<i>Propagation</i> does the same with an algorithm for each global constraint, and "
+        "restarts. <i>Clause learning</i> remembers why it failed, and has no steps to show.\n\n"
         "<b>Drawing.</b> Double-click or press N to add a variable. Drag one onto another to join "
         "them, or type a rule such as <tt>x + y &lt;= z</tt>. Arrows move the selection, C goes "
         "through the constraints, Enter edits, and L lays the graph out.\n\n"
@@ -191,6 +196,7 @@ const SvWorkbench sv_csp_workbench = {
     .create = create,
     .free_document = (GDestroyNotify)sv_csp_problem_free,
     .suffix = ".xml",
+    .gather = sv_csp_gather,
     .source_language = source_language,
     .options = &sv_csp_option_table,
     .open = open_bench,

@@ -1,1 +1,1 @@
-plain_tests += {'engine-csp': files('solve.c')}
+plain_tests += {'engine-csp': files('common.c', 'formats.c', 'globals.c', 'solve.c')}

@@ -1,12 +1,5 @@
 // The solver against brute force, on seeded random problems.
-#include "engine/csp/solve.h"
-#include "engine/csp/check.h"
-#include "engine/csp/formats.h"
-#include "tests/support.h"
-
-static guint below(GRand *random, guint bound) {
-    return g_rand_int_range(random, 0, (gint32)bound);
-}
+#include "tests/engine/csp/common.h"
 
 static void add_random_term(GRand *random, GArray *nodes, guint variables, int depth) {
     if (depth == 0 || below(random, 4) == 0) {
@@ -81,58 +74,6 @@ static SvCspProblem *random_problem(guint seed) {
     return problem;
 }
 
-static guint count_by_brute_force(const SvCspProblem *problem) {
-    g_autoptr(SvCspChecker) checker = sv_csp_checker_new(problem);
-    guint16 indices[16] = {0};
-    for (guint count = 0;;) {
-        count += sv_csp_is_solution(checker, indices);
-        guint i = 0;
-        while (i < problem->variables->len &&
-               ++indices[i] == sv_csp_variable(problem, i)->domain->size)
-            indices[i++] = 0;
-        if (i == problem->variables->len)
-            return count;
-    }
-}
-
-typedef struct {
-    SvJob *job;
-    const SvCspAnswer *answer;
-    guint solutions; // distinct ones delivered
-} Solved;
-
-static void clear_solved(Solved *solved) {
-    sv_job_free(solved->job);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solved, clear_solved)
-
-static Solved solve(const SvCspProblem *problem, SvBackend backend, SvCspOptions options) {
-    SvJobOptions common = sv_test_job_options(backend);
-    common.threads = 3;
-    SvJob *job = sv_csp_job_new(problem, &common, &options);
-    g_autoptr(GPtrArray) results = sv_test_run_job(job);
-    g_assert_no_error(sv_job_error(job));
-    g_autoptr(GHashTable) seen =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    gsize each = problem->variables->len * sizeof(guint16);
-    for (guint i = 0; i < results->len; i++)
-        for (gsize at = 0; at < g_bytes_get_size(results->pdata[i]); at += each)
-            g_assert_true(
-                g_hash_table_add(seen, g_bytes_new_from_bytes(results->pdata[i], at, each)));
-    return (Solved){job, sv_job_answer(job), g_hash_table_size(seen)};
-}
-
-static void assert_solves(const SvCspProblem *problem, SvBackend backend, SvCspOptions options,
-                          guint expected) {
-    g_auto(Solved) solved = solve(problem, backend, options);
-    g_assert_cmpint(solved.answer->status, ==,
-                    expected ? SV_CSP_SATISFIABLE : SV_CSP_UNSATISFIABLE);
-    g_assert_cmpuint(solved.solutions, ==,
-                     options.goal == SV_CSP_ALL ? expected : MIN(expected, 1));
-    if (options.goal != SV_CSP_FIRST)
-        g_assert_cmpuint(g_ascii_strtoull(solved.answer->count, NULL, 10), ==, expected);
-}
-
 // Each problem meets every method and consistency; orders and goals take turns.
 static void test_against_brute_force(SvBackend backend) {
     guint solvable = 0, problems = g_test_thorough() ? 3000 : backend == SV_BACKEND_GPU ? 30 : 180;
@@ -140,6 +81,12 @@ static void test_against_brute_force(SvBackend backend) {
         g_autoptr(SvCspProblem) problem = random_problem(seed);
         guint expected = count_by_brute_force(problem), turn = seed;
         solvable += expected > 0;
+        for (SvCspGoal goal = SV_CSP_FIRST; goal <= SV_CSP_COUNT && backend == SV_BACKEND_CPU;
+             goal++) {
+            assert_solves(problem, backend, (SvCspOptions){goal, SV_CSP_METHOD_CP, seed % 5},
+                          expected);
+            assert_solves(problem, backend, (SvCspOptions){goal}, expected);
+        }
         for (SvCspMethod method = SV_CSP_METHOD_FC; method <= SV_CSP_METHOD_BT; method++)
             for (SvCspConsistency level = SV_CSP_CONSISTENCY_NONE; level <= SV_CSP_CONSISTENCY_PATH;
                  level++, turn += 1 + seed % 5)
@@ -150,21 +97,6 @@ static void test_against_brute_force(SvBackend backend) {
     }
     g_assert_cmpuint(solvable, >, problems / 4);
     g_assert_cmpuint(solvable, <, problems);
-}
-
-static SvCspProblem *read_text(const char *text) {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
-    g_autoptr(GError) error = NULL;
-    SvCspProblem *problem = sv_csp_read(bytes, &error);
-    g_assert_no_error(error);
-    return problem;
-}
-
-static SvCspProblem *read_model(const char *variables, const char *constraints) {
-    g_autofree char *text = g_strdup_printf(
-        "<instance><variables>%s</variables><constraints>%s</constraints></instance>", variables,
-        constraints);
-    return read_text(text);
 }
 
 static void test_written_problems_count_alike(void) {
@@ -308,10 +240,11 @@ static void test_counts_pass_64_bits(SvBackend backend) {
 // Work passes between the followed team and the others without a solution lost or found twice.
 static void test_changing_pace(SvBackend backend) {
     g_autoptr(SvCspProblem) problem = queens(12, 1, 0);
-    for (SvCspOrder order = SV_CSP_ORDER_DOMDEG; order <= SV_CSP_ORDER_DOMWDEG; order++) {
-        g_autoptr(SvJob) job =
-            sv_csp_job_new(problem, &(SvJobOptions){backend, 2},
-                           &(SvCspOptions){SV_CSP_COUNT, SV_CSP_METHOD_FLA, order});
+    const SvCspOptions searches[] = {{SV_CSP_COUNT, SV_CSP_METHOD_FLA, SV_CSP_ORDER_DOMDEG},
+                                     {SV_CSP_COUNT, SV_CSP_METHOD_FLA, SV_CSP_ORDER_DOMWDEG},
+                                     {SV_CSP_COUNT, SV_CSP_METHOD_CP}};
+    for (gsize i = 0; i < G_N_ELEMENTS(searches); i++) {
+        g_autoptr(SvJob) job = sv_csp_job_new(problem, &(SvJobOptions){backend, 2}, &searches[i]);
         g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(SvEvent));
         sv_job_watch(job);
         sv_job_step(job);
@@ -364,5 +297,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/csp/textbook-checks", test_textbook_checks);
     g_test_add_func("/csp/conflict", test_conflict_is_minimal);
     g_test_add_func("/csp/editing", test_editing);
+    add_global_tests();
+    add_format_tests();
     return g_test_run();
 }

@@ -1,0 +1,4 @@
+include "solvarium_lex.mzn";
+
+predicate fzn_lex_less_int(array[int] of var int: x, array[int] of var int: y) =
+    solvarium_lex(array1d(x), array1d(y), length(x) < length(y));
