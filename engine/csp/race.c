@@ -49,7 +49,8 @@ static gboolean goes_on(const SvCspRace *race) {
     const SvCspRun *run = race->run;
     gboolean has_answer =
         run->has_witness && run->options.goal == SV_CSP_FIRST && !run->problem->objective;
-    return !race->is_over && !has_answer && !run->is_unsound && !sv_job_should_stop(run->job);
+    return !race->is_over && !has_answer && !run->is_unsound && !sv_job_should_stop(run->job) &&
+           !(run->deadline > 0 && sv_now() > run->deadline);
 }
 
 static gboolean takes_turns(const SvCspRacer *racer) {

@@ -15,6 +15,7 @@ typedef struct SvCspRun {
     SvCspOptions options; // with `auto` resolved, once compiled
     gboolean is_quiet;    // an inner run, which shows and delivers nothing
     GError **error;
+    double deadline;        // by sv_now(), or 0 for none
     struct SvCspRun *outer; // takes the solutions of this one round
     SvCspRace *race;
 

@@ -121,21 +121,43 @@ static SvCspProblem *limit_colours(const SvCspProblem *problem, const guint *ord
     return limited;
 }
 
+// Gives the colours that a solution uses, or 0 without one. `seconds` is 0 for no limit.
+static SvOutcome try_colours(Solve *solve, const guint *order, guint colours, double seconds,
+                             guint *used) {
+    g_autoptr(SvCspProblem) limited = limit_colours(solve->problem, order, colours);
+    g_auto(SvCspRun) run = {0};
+    sv_csp_run_init(&run, solve->job, limited, solve->error);
+    run.deadline = seconds > 0 && !sv_csp_is_followed(&run) ? sv_now() + seconds : 0;
+    SvOutcome outcome = run_and_record(solve, &run);
+    publish_last(&run);
+    *used = run.has_witness ? sv_csp_colours_used(solve->problem, run.witness) : 0;
+    return outcome;
+}
+
+// Tries ever fewer colours. Very few are often easier than some, so when a try is slow the fewest
+// that may do get a turn, and then both get longer.
 static SvOutcome colour(Solve *solve) {
+    const double first_seconds = 0.1, growth = 3;
     const SvCspProblem *problem = solve->problem;
-    guint clique, colours = sv_csp_variable(problem, 0)->domain->size;
-    g_autofree guint *order = sv_csp_clique_first(problem, &clique);
+    guint fewest, most = sv_csp_variable(problem, 0)->domain->size, used;
+    g_autofree guint *order = sv_csp_clique_first(problem, &fewest);
     SvOutcome outcome = SV_OUTCOME_DONE;
     SvCspStatus *status = &solve->answer->status;
-    while (colours >= clique && outcome == SV_OUTCOME_DONE &&
-           (*status == SV_CSP_UNKNOWN || problem->wants_fewest_colours)) {
-        g_autoptr(SvCspProblem) limited = limit_colours(problem, order, colours);
-        g_auto(SvCspRun) run = {0};
-        sv_csp_run_init(&run, solve->job, limited, solve->error);
-        outcome = run_and_record(solve, &run);
-        publish_last(&run);
-        *status = mpz_sgn(run.count) ? SV_CSP_SATISFIABLE : *status;
-        colours = mpz_sgn(run.count) ? sv_csp_colours_used(problem, run.witness) - 1 : 0;
+    double seconds = first_seconds;
+    fewest = problem->wants_fewest_colours ? fewest : MAX(fewest, most);
+    for (gboolean goes_low = FALSE; fewest <= most && outcome == SV_OUTCOME_DONE;) {
+        guint colours = goes_low ? fewest : most;
+        outcome = try_colours(solve, order, colours, fewest < most ? seconds : 0, &used);
+        if (used) {
+            *status = SV_CSP_SATISFIABLE;
+            most = used - 1;
+        } else if (outcome == SV_OUTCOME_DONE) {
+            fewest = colours + 1;
+        } else if (outcome == SV_OUTCOME_STOPPED && !sv_job_should_stop(solve->job)) {
+            outcome = SV_OUTCOME_DONE;
+            seconds *= goes_low ? growth : 1;
+            goes_low = !goes_low;
+        }
     }
     *solve->answer->count = *status == SV_CSP_SATISFIABLE ? '1' : '0';
     if (outcome == SV_OUTCOME_DONE)

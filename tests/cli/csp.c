@@ -177,21 +177,22 @@ static char *run_minizinc(const char *model, const char *flag, const char *libra
 // Each of the library's globals must have as many solutions as MiniZinc's own decomposition. They
 // are all as long.
 static void test_minizinc(void) {
-    static const char *const globals[] = {"alldifferent(x)",
-                                          "alldifferent_except_0(x)",
-                                          "count_eq(x, x[0], x[1])",
-                                          "nvalue(x[0], x)",
-                                          "x[0] = max(x) - min(x)",
-                                          "circuit(x)",
-                                          "inverse([x[0] + 1, x[1] + 1], [x[2] + 1, x[3] + 1])",
-                                          "lex_less([x[0], x[1]], [x[2], x[3], 1])",
-                                          "lex_lesseq([x[0], x[1]], [x[2], x[3]])",
-                                          "cumulative(x, [1, 2, 2, x[0]], [1, 1, 2, 1], 2)",
-                                          "disjunctive([x[0], x[1], x[2]], [2, 1, x[3]])",
-                                          "disjunctive_strict([x[0], x[1], x[2]], [2, 1, x[3]])",
-                                          "diffn([x[0], x[1]], [x[2], x[3]], [2, x[0]], [1, 2])",
-                                          "table([x[0], x[3]], [| 0, 1 | 2, 2 |])",
-                                          "regular(x, 2, 3, [| 1, 2, 0 | 0, 2, 1 |], 1, {2})"};
+    static const char *const globals[] = {
+        "alldifferent(x)",
+        "alldifferent_except_0(x)",
+        "count_eq(x, x[0], x[1])",
+        "nvalue(x[0], x)",
+        "x[0] = max(x) - min(x)",
+        "circuit(x)",
+        "inverse([x[0] + 1, x[1] + 1], [x[2] + 1, x[3] + 1])",
+        "lex_less([x[0], x[1]], [x[2], x[3], 1])",
+        "lex_lesseq([x[0], x[1]], [x[2], x[3]])",
+        "cumulative(array1d(x), [1, 2, 2, x[0]], [1, 1, 2, 1], 2)",
+        "disjunctive([x[0], x[1], x[2]], [2, 1, x[3]])",
+        "disjunctive_strict([x[0], x[1], x[2]], [2, 1, x[3]])",
+        "diffn([x[0], x[1]], [x[2], x[3]], [2, x[0]], [1, 2])",
+        "table([x[0], x[3]], [| 0, 1 | 2, 2 |])",
+        "regular(x, 2, 3, [| 1, 2, 0 | 0, 2, 1 |], 1, {2})"};
     for (gsize i = 0; i < G_N_ELEMENTS(globals); i++) {
         g_autofree char *model = g_strdup_printf(
             "include \"globals.mzn\"; array[0..3] of var 0..3: x; constraint %s;", globals[i]);

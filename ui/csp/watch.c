@@ -270,7 +270,8 @@ void sv_csp_finish(gpointer self, SvJob *job) {
                        : bench->solution_count ? SV_RESULT_SOLVED
                                                : SV_RESULT_FINISHED,
                        detail);
-    sv_page_set_quantity(bench->page, 2, "Solutions", g_ascii_strtod(answer->count, NULL));
+    sv_page_set_quantity(bench->page, 2, "Solutions",
+                         MAX(g_ascii_strtod(answer->count, NULL), (double)bench->solution_count));
     bench->reduced = answer->reduced ? sv_csp_problem_copy(answer->reduced) : NULL;
     if (!bench->is_propagating)
         sv_csp_add_run(bench, job, outcome);
