@@ -70,6 +70,8 @@ static void test_draw_a_wall(void) {
     WAIT_FOR_LENGTH(10 + 10 * G_SQRT2);
     sv_ui_choose("Directions", "Four");
     WAIT_FOR_LENGTH(30);
+    // A drag that begins just as the list closes is sometimes cut off.
+    sv_ui_idle(300);
     drag(20, 0, 20, 25);
     WAIT_FOR_LENGTH(-1);
     WAIT_FOR_TEXT("Sentence", "No route");
