@@ -6,8 +6,8 @@
 #include "kernels/csp/teams.h"
 
 // Most problems are solved before a rival would have got ready.
-static const double CLAUSES_DELAY = 0.02, RIVAL_DELAY = 0.1, DENSE_RIVAL_SHARE = 0.25,
-                    GPU_DELAY = 0.5, GPU_POLL_SECONDS = 0.005;
+static const double CLAUSES_DELAY = 0.02, RIVAL_DELAY = 0.1, RIVAL_SHARE = 0.2, GPU_DELAY = 0.5,
+                    GPU_POLL_SECONDS = 0.005;
 
 static gboolean poll(gpointer racer) {
     return sv_racer_poll(racer);
@@ -152,7 +152,7 @@ static SvOutcome find_by_propagation(SvCspRun *run, const SvFlat *flat, gboolean
     g_auto(SvCspRace) race;
     sv_race_init(&race, run);
     if (has_rivals)
-        sv_race_enter(&race, learn_as_rival, (gpointer)flat, CLAUSES_DELAY);
+        sv_race_enter(&race, learn_as_rival, (gpointer)flat, CLAUSES_DELAY)->share = RIVAL_SHARE;
     for (int i = 1 + has_rivals; i < sv_job_threads(run->job); i++)
         sv_race_enter(&race, propagate_as_rival, (gpointer)flat, RIVAL_DELAY);
     if (has_rivals)
@@ -241,8 +241,8 @@ static SvOutcome lead_with_bit_sets(SvCspRun *run) {
              is_on_gpu = sv_job_common(run->job)->backend == SV_BACKEND_GPU;
     if (run->options.method == SV_CSP_METHOD_AUTO && run->options.goal == SV_CSP_FIRST &&
         !run->options.order && !(plain && is_on_gpu)) {
-        sv_race_enter(&race, learn_as_rival, NULL, RIVAL_DELAY)->share = DENSE_RIVAL_SHARE;
-        sv_race_enter(&race, propagate_as_rival, NULL, RIVAL_DELAY)->share = DENSE_RIVAL_SHARE;
+        sv_race_enter(&race, learn_as_rival, NULL, RIVAL_DELAY)->share = RIVAL_SHARE;
+        sv_race_enter(&race, propagate_as_rival, NULL, RIVAL_DELAY)->share = RIVAL_SHARE;
     }
     SvOutcome outcome =
         (run->problem->objective && run->options.goal == SV_CSP_FIRST ? improve_with_bit_sets

@@ -117,3 +117,7 @@ gboolean sv_racer_poll(SvCspRacer *racer) {
         rest(racer, TRUE);
     return goes_on(race);
 }
+
+void sv_racer_scale_share(SvCspRacer *racer, double factor) {
+    racer->share = racer->share * factor;
+}

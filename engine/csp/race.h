@@ -15,9 +15,9 @@ struct SvCspRacer {
     SvRacerWork *work;
     gpointer data;
     GThread *thread;
-    double start;    // when it is due
-    double share;    // of the lead's time on a single core; or 0 if it needs no core
-    double deadline; // of its turn
+    double start;         // when it is due
+    _Atomic double share; // of the lead's time on a single core; or 0 if it needs no core
+    double deadline;      // of its turn
     gboolean has_ended;
 };
 
@@ -46,6 +46,8 @@ void sv_race_decide(SvCspRace *race);
 
 // To be called every millisecond or so. It may wait for the racer's turn, and FALSE means leave.
 gboolean sv_racer_poll(SvCspRacer *racer);
+
+void sv_racer_scale_share(SvCspRacer *racer, double factor);
 
 static inline gboolean sv_racer_leads(const SvCspRacer *racer) {
     return racer->number == 0;

@@ -3,10 +3,12 @@
 #include "engine/core/sat.h"
 #include "engine/csp/sat/encoding.h"
 
-// A rival only takes what it can load in about a second.
+// A rival only takes what it can load in about a second. Learning mostly wins where there are few
+// clauses, so only then does it get as much of a single core as the lead.
 enum {
     MOST_LITERALS = 1 << 28,
-    MOST_LITERALS_AS_A_RIVAL = 12 << 20,
+    MOST_LITERALS_AS_A_RIVAL = 8 << 20,
+    FEW_LITERALS = 1 << 18,
     LITERALS_BETWEEN_POLLS = 1 << 14
 };
 
@@ -115,6 +117,8 @@ gboolean sv_csp_learn_clauses(SvCspRacer *racer) {
         return !poll(&learner) ||
                sv_fail(leads ? run->error : NULL, SV_ERROR_LIMIT,
                        "this problem's domains or arithmetic are too large for clause learning");
+    if (!leads && encoding->clauses->len <= FEW_LITERALS)
+        sv_racer_scale_share(racer, flat->cost == SV_NONE ? 4 : 2);
     g_autoptr(SvSat) sat = learner.sat = sv_sat_new(should_stop, &learner);
     if (load(&learner))
         solve(&learner);
