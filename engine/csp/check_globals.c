@@ -1,9 +1,10 @@
 #include "engine/csp/check_globals.h"
 
 typedef struct {
-    const gint64 *at; // NULL for a part that is absent
+    const gint64 *at;
     guint count, width;
-    const SvCspPart *part;
+    SvCspPart part;
+    const SvCspPart *given; // NULL for a part that is absent
 } Values;
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
 } Case;
 
 static Values values_of(const Case *c, const SvCspPart *part) {
-    return part ? (Values){c->terms + part->first, part->count, part->width, part} : (Values){0};
+    return part ? (Values){c->terms + part->first, part->count, part->width, *part, part}
+                : (Values){c->terms};
 }
 
 static Values get(const Case *c, SvCspRole role) {
@@ -21,7 +23,7 @@ static Values get(const Case *c, SvCspRole role) {
 }
 
 static Values next(const Case *c, Values values) {
-    return values_of(c, sv_csp_next_part(c->constraint, values.part));
+    return values_of(c, values.given ? sv_csp_next_part(c->constraint, values.given) : NULL);
 }
 
 // The count, when the value is absent.
@@ -48,7 +50,7 @@ static gboolean compare(SvCspOperator op, gint64 a, gint64 b) {
 }
 
 static gboolean meets(Values condition, gint64 value) {
-    SvCspOperator op = condition.part->op;
+    SvCspOperator op = condition.part.op;
     if (op != SV_OP_IN && op != SV_OP_NOTIN)
         return compare(op, value, *condition.at);
     gboolean is_in = FALSE;
@@ -60,7 +62,7 @@ static gboolean meets(Values condition, gint64 value) {
 static gint64 weighted_sum(Values list, Values weights) {
     gint64 sum = 0;
     for (guint i = 0; i < list.count; i++)
-        sum += list.at[i] * (weights.at ? weights.at[i] : 1);
+        sum += list.at[i] * (weights.given ? weights.at[i] : 1);
     return sum;
 }
 
@@ -103,8 +105,8 @@ static gboolean all_equal(const Case *c) {
 static gboolean ordered(const Case *c) {
     Values lengths = get(c, SV_PART_LENGTHS);
     for (guint i = 1; i < c->list.count; i++)
-        if (!compare(get(c, SV_PART_OPERATOR).part->op,
-                     c->list.at[i - 1] + (lengths.at ? lengths.at[i - 1] : 0), c->list.at[i]))
+        if (!compare(get(c, SV_PART_OPERATOR).part.op,
+                     c->list.at[i - 1] + (lengths.given ? lengths.at[i - 1] : 0), c->list.at[i]))
             return FALSE;
     return TRUE;
 }
@@ -114,13 +116,13 @@ static gboolean in_lex_order(const Case *c, const gint64 *a, const gint64 *b, gs
     gsize i = 0;
     while (i + 1 < count && a[i * stride] == b[i * stride])
         i++;
-    return compare(get(c, SV_PART_OPERATOR).part->op, a[i * stride], b[i * stride]);
+    return compare(get(c, SV_PART_OPERATOR).part.op, a[i * stride], b[i * stride]);
 }
 
 static gboolean lex(const Case *c) {
     Values matrix = get(c, SV_PART_MATRIX);
     gboolean holds = TRUE;
-    for (Values list = c->list; list.at && next(c, list).at; list = next(c, list))
+    for (Values list = c->list; list.given && next(c, list).given; list = next(c, list))
         holds &= in_lex_order(c, list.at, next(c, list).at, list.count, 1);
     for (guint row = matrix.width; row < matrix.count; row += matrix.width)
         holds &= in_lex_order(c, matrix.at + row - matrix.width, matrix.at + row, matrix.width, 1);
@@ -136,7 +138,7 @@ static gboolean precedence(const Case *c) {
         if (has(c->list, values.at[i]) &&
             position(c->list, values.at[i - 1]) >= position(c->list, values.at[i]))
             return FALSE;
-    return !values.part->flag || count_among(values, c->list) == values.count;
+    return !values.part.flag || count_among(values, c->list) == values.count;
 }
 
 static gboolean cardinality(const Case *c) {
@@ -146,17 +148,17 @@ static gboolean cardinality(const Case *c) {
         if (count < occurs.at[2 * i] || count > occurs.at[2 * i + 1])
             return FALSE;
     }
-    return !values.part->flag || count_among(c->list, values) == c->list.count;
+    return !values.part.flag || count_among(c->list, values) == c->list.count;
 }
 
 static gboolean element(const Case *c) {
     Values index = get(c, SV_PART_INDEX), condition = get(c, SV_PART_CONDITION),
-           cells = c->list.at ? c->list : get(c, SV_PART_MATRIX);
+           cells = c->list.given ? c->list : get(c, SV_PART_MATRIX);
     for (guint i = 0; i < cells.count; i++) {
         gboolean is_picked =
-            !index.at ||
-            (index.at[0] == cells.part->start + i / cells.width &&
-             (index.count == 1 || index.at[1] == cells.part->column_start + i % cells.width));
+            !index.given || (index.at[0] == cells.part.start + i / MAX(cells.width, 1) &&
+                             (index.count == 1 ||
+                              index.at[1] == cells.part.column_start + i % MAX(cells.width, 1)));
         if (is_picked && meets(condition, cells.at[i]))
             return TRUE;
     }
@@ -165,14 +167,14 @@ static gboolean element(const Case *c) {
 
 static gboolean channel(const Case *c) {
     Values list = c->list, value = get(c, SV_PART_VALUE),
-           other = next(c, list).at ? next(c, list) : list;
+           other = next(c, list).given ? next(c, list) : list;
     for (guint i = 0; i < list.count; i++) {
-        guint64 j = list.at[i] - other.part->start;
-        if (value.at ? (list.at[i] == 1) != (*value.at == list.part->start + i)
-                     : j >= other.count || other.at[j] != list.part->start + i)
+        guint64 j = list.at[i] - other.part.start;
+        if (value.given ? (list.at[i] == 1) != (*value.at == list.part.start + i)
+                        : j >= other.count || other.at[j] != list.part.start + i)
             return FALSE;
     }
-    return !value.at || has(list, 1);
+    return !value.given || has(list, 1);
 }
 
 static gboolean no_overlap(const Case *c) {
@@ -183,7 +185,7 @@ static gboolean no_overlap(const Case *c) {
             for (guint d = 0; d < origins.width; d++)
                 is_apart |= origins.at[a + d] + lengths.at[a + d] <= origins.at[b + d] ||
                             origins.at[b + d] + lengths.at[b + d] <= origins.at[a + d] ||
-                            (!origins.part->flag && (!lengths.at[a + d] || !lengths.at[b + d]));
+                            (!origins.part.flag && (!lengths.at[a + d] || !lengths.at[b + d]));
             if (!is_apart)
                 return FALSE;
         }
@@ -202,7 +204,7 @@ static gboolean cumulative(const Case *c) {
             load +=
                 origins.at[j] <= time && time < origins.at[j] + lengths.at[j] ? heights.at[j] : 0;
         peak = MAX(peak, load);
-        if (ends.at && ends.at[i] != time + lengths.at[i])
+        if (ends.given && ends.at[i] != time + lengths.at[i])
             return FALSE;
     }
     return meets(get(c, SV_PART_CONDITION), peak);
@@ -222,13 +224,13 @@ static gboolean bin_packing(const Case *c) {
            loads = get(c, SV_PART_LOADS);
     gboolean holds = TRUE;
     for (guint i = 0; i < limits.count; i++)
-        holds &= load_of(c, limits.part->start + i) <= limits.at[i];
+        holds &= load_of(c, limits.part.start + i) <= limits.at[i];
     for (guint i = 0; i < loads.count; i++)
-        holds &= load_of(c, loads.part->start + i) == loads.at[i];
-    for (guint i = 0; condition.at && !condition.part->flag && i < c->list.count; i++)
+        holds &= load_of(c, loads.part.start + i) == loads.at[i];
+    for (guint i = 0; condition.given && !condition.part.flag && i < c->list.count; i++)
         holds &= meets(condition, load_of(c, c->list.at[i]));
-    for (; condition.at && condition.part->flag; condition = next(c, condition))
-        holds &= meets(condition, load_of(c, condition.part->start));
+    for (; condition.given && condition.part.flag; condition = next(c, condition))
+        holds &= meets(condition, load_of(c, condition.part.start));
     return holds;
 }
 
@@ -242,16 +244,16 @@ static gboolean circuit(const Case *c) {
     Values list = c->list, size = get(c, SV_PART_SIZE);
     guint members = 0, some = 0, length = 0;
     for (guint i = 0; i < list.count; i++) {
-        if ((guint64)(list.at[i] - list.part->start) >= list.count)
+        if ((guint64)(list.at[i] - list.part.start) >= list.count)
             return FALSE;
-        some = list.at[i] == list.part->start + i ? some : i;
-        members += list.at[i] != list.part->start + i;
+        some = list.at[i] == list.part.start + i ? some : i;
+        members += list.at[i] != list.part.start + i;
     }
     guint at = some;
     do
-        at = list.at[at] - list.part->start;
+        at = list.at[at] - list.part.start;
     while (++length <= members && at != some);
-    return members > 0 && length == members && (!size.at || *size.at == members);
+    return members > 0 && length == members && (!size.given || *size.at == members);
 }
 
 static gboolean instantiation(const Case *c) {

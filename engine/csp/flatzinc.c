@@ -218,7 +218,7 @@ typedef struct {
 } Type;
 
 static gboolean parse_type(Parser *parser, Type *type) {
-    SvFznValue set;
+    SvFznValue set = {SV_FZN_OTHER};
     if ((type->is_array = take(parser, "array"))) {
         if (!need(parser, "[") || !parse_value(parser, &set, TRUE) || !need(parser, "]") ||
             !need(parser, "of"))

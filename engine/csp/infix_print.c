@@ -88,9 +88,8 @@ static void print_part(const Printer *printer, const guint *ends, const SvCspPar
         part->role == SV_PART_LIST ? sv_csp_part(printer->constraint, SV_PART_COEFFS) : NULL;
     g_string_append(printer->out, before);
     for (guint i = 0; i < part->count; i++) {
-        const SvCspNode *factor =
-            factors ? printer->constraint->nodes + ends[factors->first + i] : NULL;
-        gboolean is_scaled = factor && (factor->op != SV_OP_CONSTANT || factor->value != 1);
+        SvCspNode factor = printer->constraint->nodes[ends[(factors ? factors : part)->first + i]];
+        gboolean is_scaled = factors && (factor.op != SV_OP_CONSTANT || factor.value != 1);
         g_string_append(printer->out, i ? ", " : "");
         if (is_scaled)
             print_node(printer, ends[factors->first + i], SIGN);

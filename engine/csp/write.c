@@ -311,6 +311,11 @@ static guint write_shared_table(Writer *writer, guint first) {
 
 static void write_own_element(Writer *writer) {
     const SvCspProblem *problem = writer->problem;
+    gboolean is_needed = problem->is_colouring;
+    for (guint i = 0; i < problem->variables->len; i++)
+        is_needed |= sv_csp_variable(problem, i)->placed;
+    if (!is_needed)
+        return;
     g_string_append_printf(writer->out, "  <solvarium version=\"%d\"%s>\n", SV_CSP_FILE_VERSION,
                            problem->wants_fewest_colours ? " colours=\"fewest\""
                            : problem->is_colouring       ? " colours=\"given\""

@@ -117,7 +117,7 @@ static void draw_editor(SvPaint *paint, gpointer data) {
     tabulate(editor->bench, matrix, rows);
     matrix.bits = rows;
     draw_matrix(paint, editor->bench->graph->problem, matrix);
-    int columns = (int)size_of(editor->bench->graph->problem, matrix.across),
+    int columns = MAX((int)size_of(editor->bench->graph->problem, matrix.across), 1),
         row = editor->cursor / columns;
     if (editor->cursor >= 0)
         sv_paint_selection(
@@ -167,8 +167,8 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
     Matrix matrix = editor_matrix(editor->bench);
     if (matrix.cell == 0)
         return FALSE;
-    int columns = (int)size_of(editor->bench->graph->problem, matrix.across),
-        cells = columns * (int)size_of(editor->bench->graph->problem, matrix.down);
+    int columns = MAX((int)size_of(editor->bench->graph->problem, matrix.across), 1),
+        cells = MAX(columns * (int)size_of(editor->bench->graph->problem, matrix.down), 1);
     int move = (key == GDK_KEY_Right) - (key == GDK_KEY_Left) +
                columns * ((key == GDK_KEY_Down) - (key == GDK_KEY_Up));
     if (move)

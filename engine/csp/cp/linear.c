@@ -115,7 +115,7 @@ static bool run_equal(SvStore *store, SvPropagator *self) {
     gint64 above = totals.bound - totals.least, below = totals.most - totals.bound;
     for (guint64 i = 0; i < linear->open && totals.widest > MIN(above, below); i++) {
         SvVar *x = terms[i].x;
-        gint64 size = ABS(terms[i].factor), low = x->now.low, high = x->now.high;
+        gint64 size = MAX(ABS(terms[i].factor), 1), low = x->now.low, high = x->now.high;
         if (size * (high - low) <= MIN(above, below))
             continue;
         gint64 rise = (terms[i].factor > 0 ? above : below) / size,

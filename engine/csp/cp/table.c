@@ -54,7 +54,8 @@ static void update(SvStore *store, Table *table, const Column *column) {
             result = result ? table->gathered : mask;
         }
     }
-    update_by_mask(store, table, result, by_losses ? G_MAXUINT64 : 0);
+    if (result)
+        update_by_mask(store, table, result, by_losses ? G_MAXUINT64 : 0);
 }
 
 static inline bool is_supported(const Table *table, const Column *column, guint32 rank) {

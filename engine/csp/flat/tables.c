@@ -62,7 +62,7 @@ static void post(const Scope *scope, SvFlatConstraint constraint) {
 // Room for a truth table whose rows run along the last variable.
 static gsize truth_words(const Scope *scope) {
     guint32 length = scope->sizes[scope->arity - 1];
-    return scope->cases / length * SV_WORDS_FOR(length);
+    return scope->cases / MAX(length, 1) * SV_WORDS_FOR(length);
 }
 
 static SvFlatMatrix *make_matrix(const Scope *scope, const guint64 *truths) {

@@ -118,7 +118,7 @@ static void post_ties(SvFlattener *f, const guint32 *pairs, gsize count, gboolea
 static void post_pair(gpointer data, guint one, guint other, guint count, guint stride) {
     const Lex *lex = data;
     gboolean swaps = lex->op >= SV_OP_GT, is_strict = lex->op == SV_OP_LT || lex->op == SV_OP_GT;
-    g_autofree guint32 *pairs = g_new(guint32, 2 * (gsize)count);
+    g_autofree guint32 *pairs = g_new0(guint32, 2 * (gsize)count);
     for (guint i = 0; i < 2 * count; i++)
         pairs[i] = sv_terms_variable(
             lex->terms, lex->terms->ends[(i % 2 == (guint)swaps ? one : other) + i / 2 * stride]);

@@ -208,7 +208,7 @@ static void regular(SvEncoding *e, const SvFlatConstraint *c) {
     for (guint i = 0; i < c->count && !e->is_given_up; i++) {
         g_autoptr(GHashTable) reasons =
             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-        g_autoptr(GList) needy = NULL;
+
         for (const SvFlatEdge *edge = layers->edges + layers->first_edges[i];
              edge < layers->edges + layers->first_edges[i + 1]; edge++) {
             int taken = sv_encoding_new_variable(e),
@@ -219,8 +219,8 @@ static void regular(SvEncoding *e, const SvFlatConstraint *c) {
                 add_reason(reasons, given[k], taken);
             }
         }
-        for (const GList *literal = needy = g_hash_table_get_keys(reasons); literal;
-             literal = literal->next)
+        g_autoptr(GList) needy = g_hash_table_get_keys(reasons);
+        for (const GList *literal = needy; literal; literal = literal->next)
             need_reasons(e, reasons, GPOINTER_TO_INT(literal->data));
     }
 }
