@@ -1,10 +1,13 @@
 // MiniZinc models, through the installed compiler.
 #include "engine/csp/formats.h"
 
+#include "engine/core/xml.h"
+
 #include <gio/gio.h>
 
 GBytes *sv_csp_gather(const char *path, GBytes *bytes, GError **error) {
-    if (!g_str_has_suffix(path, ".mzn"))
+    // A draft of an edited model is XCSP3 under the model's suffix.
+    if (!g_str_has_suffix(path, ".mzn") || sv_xml_is_likely(bytes))
         return g_bytes_ref(bytes);
     g_autofree char *model = g_canonicalize_filename(path, NULL);
     g_autofree char *data =

@@ -218,8 +218,9 @@ static void test_tree_and_comparison(void) {
     run_to_end(SV_RESULT_SOLVED);
     g_assert_cmpuint(bench()->runs->len, ==, 2);
     g_assert_cmpint(bench()->solution_count, ==, 92);
+    sv_ui_idle(300);
     sv_ui_click_at("Solution Table", 30, 60, 1, 1);
-    sv_assert_contains(sv_ui_text("Sentence"), "Solution 2 of the 92");
+    SV_UI_WAIT(strstr(sv_ui_text("Sentence"), "Solution 2 of the 92"));
     sv_ui_click("Runs");
     sv_ui_screenshot("csp-runs", FALSE);
 }

@@ -166,6 +166,8 @@ void sv_ui_choose(const char *name, const char *item) {
     SV_UI_WAIT(search(popover, item, TRUE));
     click_widget(search(popover, item, TRUE));
     SV_UI_WAIT(!gtk_widget_get_mapped(popover));
+    // A press that comes as the list gives up its grab is cancelled.
+    sv_ui_idle(200);
 }
 
 static void move_within(const char *name, double x, double y, const char *then) {

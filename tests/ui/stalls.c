@@ -1,6 +1,7 @@
 // A benchmark, not a test: tests/ui/headless ui-stalls FILE... opens each file, visits its views,
 // runs it at full speed, and prints the most main-thread time that one turn of the main loop took
 // in each of those phases.
+// $SOLVARIUM_PACE, $SOLVARIUM_SECONDS and $SOLVARIUM_OPTIONS, such as "goal=1", change the run.
 #include "tests/ui/harness.h"
 
 #include <time.h>
@@ -39,11 +40,16 @@ static void visit_views(void) {
             continue;
         sv_page_show_view(sv_ui_page(), adw_view_stack_page_get_title(view));
         report(adw_view_stack_page_get_title(view), IDLE_MILLISECONDS);
+        g_autofree char *name = g_strconcat("stalls-", adw_view_stack_page_get_title(view), NULL);
+        sv_ui_screenshot(name, FALSE);
+        longest = 0;
     }
 }
 
 static void measure(void) {
     const char *pace = g_getenv("SOLVARIUM_PACE"), *seconds = g_getenv("SOLVARIUM_SECONDS");
+    g_auto(GStrv) settings = g_strsplit_set(
+        g_getenv("SOLVARIUM_OPTIONS") ? g_getenv("SOLVARIUM_OPTIONS") : "", "= ", -1);
     g_main_context_set_poll_func(NULL, timed_poll);
     for (char **file = files; *file; file++) {
         sv_ui_idle(50);
@@ -51,12 +57,15 @@ static void measure(void) {
         sv_ui_open(*file);
         printf("%s:", *file);
         report("open", IDLE_MILLISECONDS);
+        for (char **setting = settings; setting[0] && setting[1]; setting += 2)
+            sv_page_set_option(sv_ui_page(), setting[0], g_ascii_strtod(setting[1], NULL));
         sv_page_set_pace(sv_ui_page(), pace ? g_ascii_strtod(pace, NULL) : 0);
         sv_page_run(sv_ui_page());
         report("run", seconds ? (int)(1000 * g_ascii_strtod(seconds, NULL)) : RUN_MILLISECONDS);
         sv_page_stop(sv_ui_page());
         visit_views();
         printf("\n");
+        fflush(stdout);
         sv_ui_keys("ctrl+w");
         SV_UI_WAIT(!sv_ui_page());
     }

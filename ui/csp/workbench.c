@@ -158,8 +158,8 @@ static const SvExample examples[] = {
     {"The Zebra Puzzle", "zebra.xml", 20, "consistency=ac"},
     {"Send More Money", "send-more-money.xml", 10, "goal=all consistency=ac"},
     {"An Exam Timetable", "timetable.xml", 2, "method=fc order=given"},
-    {"The Shortest Golomb Ruler", "golomb.xml", 20},
-    {"A Random Network", "random-30", 20, "goal=all", make_random},
+    {"The Shortest Golomb Ruler", "golomb.xml", 10},
+    {"A Random Network", "random-30", 500, "goal=all", make_random},
     {"Count 17 Queens at Full Speed", "queens-17", 0, "goal=count", make_many_queens},
     {NULL},
 };
