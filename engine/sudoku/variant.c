@@ -5,16 +5,13 @@
 
 static const double POLL_SECONDS = 0.02;
 
-static void count_result(const SvCspProblem *problem, const SvSudokuShape *shape, GBytes *result,
-                         SvSudokuCount *count) {
+static void count_result(const SvSudokuShape *shape, GBytes *result, SvSudokuCount *count) {
     gsize bytes;
-    const guint16 *values = g_bytes_get_data(result, &bytes),
-                  *end = values + bytes / sizeof *values;
+    const gint64 *values = g_bytes_get_data(result, &bytes), *end = values + bytes / sizeof *values;
     SvSudokuGrid solution = {shape};
     for (; values < end && count->count < count->limit; values += shape->cell_count) {
         for (int cell = 0; cell < shape->cell_count; cell++)
-            solution.cells[cell] =
-                sv_domain_value(sv_csp_variable(problem, cell)->domain, values[cell]);
+            solution.cells[cell] = values[cell];
         sv_sudoku_count_one(count, &solution);
     }
 }
@@ -34,7 +31,7 @@ gboolean sv_sudoku_count_by_constraints(const SvSudokuGrid *puzzle, SvSudokuCoun
     while (count->count < count->limit && !sv_job_is_drained(job)) {
         g_autoptr(GBytes) result = sv_job_take_result(job, POLL_SECONDS);
         if (result)
-            count_result(problem, puzzle->shape, result, count);
+            count_result(puzzle->shape, result, count);
         if (count->should_stop && count->should_stop(count->stop_data))
             return FALSE;
     }

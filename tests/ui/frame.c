@@ -11,7 +11,8 @@ static void test_every_example_opens_and_runs(void) {
             sv_ui_keys("F5");
             sv_ui_keys("shift+F5");
             SV_UI_WAIT(!sv_page_job(sv_ui_page()));
-            g_assert_cmpint(sv_page_result(sv_ui_page()), !=, SV_RESULT_FAILED);
+            if (sv_page_result(sv_ui_page()) == SV_RESULT_FAILED)
+                g_error("%s failed: %s", sv_page_name(sv_ui_page()), sv_ui_text("Result Detail"));
             g_assert_cmpint(sv_page_result(sv_ui_page()), !=, SV_RESULT_NONE);
             sv_ui_keys("ctrl+w");
             SV_UI_WAIT(!sv_ui_page());
