@@ -274,15 +274,16 @@ void sv_ui_restart(void) {
     open_window();
 }
 
-// What one test leaves unsaved must not open in the next.
-
+// What one test leaves unsaved must not open in the next. The whole folder moves aside, since a
+// draft may still be locked or being written.
 static void run_test(gconstpointer test) {
     open_window();
     ((void (*)(void))test)();
     close_window();
-    g_auto(GStrv) drafts = sv_drafts_find();
-    for (char **draft = drafts; *draft; draft++)
-        g_assert_cmpint(remove(*draft), ==, 0);
+    g_autofree char *drafts = g_build_filename(g_get_user_state_dir(), "solvarium", "drafts", NULL);
+    g_autofree char *aside =
+        g_strdup_printf("%s-%" G_GINT64_FORMAT, drafts, g_get_monotonic_time());
+    g_assert_true(rename(drafts, aside) == 0 || errno == ENOENT);
 }
 
 void sv_ui_add_test(const char *path, void (*test)(void)) {
