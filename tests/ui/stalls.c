@@ -42,6 +42,7 @@ static void visit_views(void) {
         report(adw_view_stack_page_get_title(view), IDLE_MILLISECONDS);
         g_autofree char *name = g_strconcat("stalls-", adw_view_stack_page_get_title(view), NULL);
         sv_ui_screenshot(name, FALSE);
+        woke_at = thread_seconds();
         longest = 0;
     }
 }

@@ -148,11 +148,15 @@ static void show_figures(SvCspBench *bench, const SvCspSnapshot *snapshot) {
     sv_page_set_figure(bench->page, 3, "Of the tree done", share);
 }
 
+static void show_answer(SvCspBench *bench) {
+    sv_csp_show_solution(bench,
+                         bench->options.goal == SV_CSP_FIRST ? bench->solution_count - 1 : 0);
+}
+
 // The last snapshot holds the final figures, and stands for the answer.
 static void show_end(SvCspBench *bench, GBytes *bytes) {
     if (bench->solution_count)
-        sv_csp_show_solution(bench,
-                             bench->options.goal == SV_CSP_FIRST ? bench->solution_count - 1 : 0);
+        show_answer(bench);
     else if (bench->options.goal == SV_CSP_REDUCE &&
              ((const SvCspSnapshot *)g_bytes_get_data(bytes, NULL))->node != SV_CSP_NODE_FAILURE)
         sv_csp_paint(bench, g_bytes_ref(bytes));
@@ -272,6 +276,9 @@ void sv_csp_finish(gpointer self, SvJob *job) {
                        detail);
     sv_page_set_quantity(bench->page, 2, "Solutions",
                          MAX(g_ascii_strtod(answer->count, NULL), (double)bench->solution_count));
+    // The last snapshot may have overtaken the last solutions.
+    if (bench->solution_count && sv_page_is_live(bench->page))
+        show_answer(bench);
     bench->reduced = answer->reduced ? sv_csp_problem_copy(answer->reduced) : NULL;
     if (!bench->is_propagating)
         sv_csp_add_run(bench, job, outcome);

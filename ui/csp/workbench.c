@@ -167,7 +167,7 @@ static const SvExample examples[] = {
 const SvWorkbench sv_csp_workbench = {
     .id = "csp",
     .title = "Constraints",
-    .summary = "Draw variables and the rules between them, and watch the search",
+    .summary = "Draw variables and rules, and watch the search",
     .explanation =
         "A <b>constraint problem</b> has variables, each with a set of values, and constraints "
         "that say which values go together. A solution gives every variable a value and breaks no "
