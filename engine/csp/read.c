@@ -93,7 +93,9 @@ static gboolean read_xml(SvCspReader *reader, GBytes *bytes) {
                : sv_csp_read_xcsp3(reader, root);
 }
 
-#define FLATZINC "^\\s*(solve|constraint|var|array|predicate)\\b[^;]*[:(;]"
+#define FLATZINC                                                                            \
+    "^\\s*(var\\s[^=;#]*:|array\\s*\\[|(constraint|predicate)\\s+\\w+\\s*\\(|solve\\s*(::|" \
+    "satisfy|m[a-z]+imize))"
 
 static gboolean starts_like(const char *pattern, const char *text, gsize length) {
     g_autoptr(GRegex) regex =
