@@ -2,10 +2,10 @@
 #include "kernels/csp/launch.h"
 #include "kernels/csp/teams.h"
 
-#define SHAPES(X)                                                              \
-    SV_DENSE_VARIANTS(X, 16)                                                   \
-    SV_DENSE_VARIANTS(X, 32) SV_DENSE_VARIANTS(X, 48) SV_DENSE_VARIANTS(X, 64) \
-        SV_DENSE_VARIANTS(X, 128)
+#define SHAPES(X)            \
+    SV_DENSE_VARIANTS(X, 16) \
+    SV_DENSE_VARIANTS(X, 32) \
+    SV_DENSE_VARIANTS(X, 48) SV_DENSE_VARIANTS(X, 64) SV_DENSE_VARIANTS(X, 128)
 
 #define DEFINE(slots, planes, ahead)                                                          \
     static void advance_##slots##_##planes##_##ahead(const SvCspPlan *plan, void *team,       \

@@ -135,7 +135,7 @@ SV_INLINE uint32_t sv_dequeue(SvGeneral *general) {
 SV_INLINE void sv_clear_queue(SvGeneral *general) {
     SV_TEAM_FOR (i, general->at.queue_length)
         SV_ARRAY(general, uint32_t, queued)
-        [SV_ARRAY(general, uint32_t, queue)[sv_queue_place(general, i)]] = false;
+    [SV_ARRAY(general, uint32_t, queue)[sv_queue_place(general, i)]] = false;
     general->at.queue_length = 0;
     sv_team_sync();
 }
@@ -145,7 +145,7 @@ SV_INLINE void sv_general_reset(SvGeneral *general, const uint64_t *domains) {
     const SvCspNetwork *network = &general->plan->network;
     SV_TEAM_FOR (word, network->state_words)
         SV_STATE(general)
-        [word] = word < network->domain_words ? domains[word] : network->full_state[word];
+    [word] = word < network->domain_words ? domains[word] : network->full_state[word];
     SV_TEAM_FOR (i, network->residue_count)
         SV_ARRAY(general, uint32_t, residues)[i] = 0;
     sv_team_sync();
