@@ -29,8 +29,9 @@ static int count_clicks(SvCanvas *self, guint32 time, double x, double y) {
     int most_time, most_distance;
     g_object_get(gtk_widget_get_settings(self->area), "gtk-double-click-time", &most_time,
                  "gtk-double-click-distance", &most_distance, NULL);
-    gboolean repeats = time - self->press_time <= (guint32)most_time &&
+    gboolean repeats = self->may_repeat && time - self->press_time <= (guint32)most_time &&
                        hypot(x - self->press_x, y - self->press_y) <= most_distance;
+    self->may_repeat = TRUE;
     self->press_time = time;
     self->press_x = x;
     self->press_y = y;
@@ -52,6 +53,7 @@ static void continue_drag(SvCanvas *self, GtkGestureDrag *drag, SvPointerAction 
     double x, y;
     gtk_gesture_drag_get_start_point(drag, &x, &y);
     self->pointer.has_dragged |= hypot(dx, dy) >= DRAG_PIXELS;
+    self->may_repeat &= !self->pointer.has_dragged;
     if (self->pointer.has_dragged || action == SV_POINTER_RELEASE)
         tell(self, action, drag, x + dx, y + dy);
 }
@@ -65,6 +67,7 @@ static void on_release(GtkGestureDrag *drag, double dx, double dy, SvCanvas *sel
 
 static void on_motion(GtkEventController *motion, double x, double y, SvCanvas *self) {
     gboolean has_moved = x != self->mouse_x || y != self->mouse_y;
+    self->may_repeat &= hypot(x - self->press_x, y - self->press_y) <= 2 * DRAG_PIXELS;
     self->mouse_x = x;
     self->mouse_y = y;
     if (has_moved && !(gtk_event_controller_get_current_event_state(motion) &
@@ -113,6 +116,7 @@ static gboolean on_scroll(GtkEventControllerScroll *scroll, double dx, double dy
 
 static gboolean on_key(GtkEventController *keys, guint key, guint code, GdkModifierType modifiers,
                        SvCanvas *self) {
+    self->may_repeat = FALSE;
     if (self->view->key &&
         self->view->key(self->data, key, modifiers & gtk_accelerator_get_default_mod_mask())) {
         sv_canvas_redraw(self);

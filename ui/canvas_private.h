@@ -25,6 +25,7 @@ struct _SvCanvas {
     SvPointer pointer;
     double mouse_x, mouse_y, press_x, press_y;
     guint32 press_time;
+    gboolean may_repeat; // nothing has come between the last press and a second click
     SvCamera camera_at_press;
 };
 

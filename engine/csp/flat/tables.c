@@ -114,7 +114,7 @@ static gpointer relation_of_truths(const Scope *scope, const guint64 *truths) {
         return make_matrix(scope, truths);
     g_autoptr(GArray) tuples = g_array_new(FALSE, FALSE, sizeof(guint32));
     guint32 length = scope->sizes[scope->arity - 1], words = SV_WORDS_FOR(length);
-    for (gsize row = 0; row < scope->cases / length; row++) {
+    for (gsize row = 0; row < scope->cases / MAX(length, 1); row++) {
         SV_FOR_BITS (value, truths + row * words, words) {
             guint32 *tuple = &g_array_index(g_array_set_size(tuples, tuples->len + scope->arity),
                                             guint32, tuples->len - scope->arity);
