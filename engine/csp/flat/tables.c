@@ -20,6 +20,7 @@ typedef struct {
     guint32 *sizes;
     SvFlatDomain **domains;
     guint64 cases; // or more than anything holds
+    guint64 rows;  // the cases of all but the last variable
 } Scope;
 
 static Scope scope_new(SvFlattener *f, const SvCspConstraint *constraint) {
@@ -32,6 +33,7 @@ static Scope scope_new(SvFlattener *f, const SvCspConstraint *constraint) {
     for (guint c = 0; c < scope.arity; c++) {
         scope.domains[c] = sv_flat_domain(f, scope.scope[c]);
         scope.sizes[c] = MIN(scope.domains[c]->size, SV_CSP_MOST_VALUES + 1);
+        scope.rows = scope.cases;
         scope.cases = scope.sizes[c] > SV_CSP_MOST_VALUES || scope.cases >> 40
                           ? G_MAXUINT64
                           : scope.cases * scope.sizes[c];
@@ -62,7 +64,7 @@ static void post(const Scope *scope, SvFlatConstraint constraint) {
 // Room for a truth table whose rows run along the last variable.
 static gsize truth_words(const Scope *scope) {
     guint32 length = scope->sizes[scope->arity - 1];
-    return scope->cases / MAX(length, 1) * SV_WORDS_FOR(length);
+    return scope->rows * SV_WORDS_FOR(length);
 }
 
 static SvFlatMatrix *make_matrix(const Scope *scope, const guint64 *truths) {
@@ -114,7 +116,7 @@ static gpointer relation_of_truths(const Scope *scope, const guint64 *truths) {
         return make_matrix(scope, truths);
     g_autoptr(GArray) tuples = g_array_new(FALSE, FALSE, sizeof(guint32));
     guint32 length = scope->sizes[scope->arity - 1], words = SV_WORDS_FOR(length);
-    for (gsize row = 0; row < scope->cases / MAX(length, 1); row++) {
+    for (gsize row = 0; row < scope->rows; row++) {
         SV_FOR_BITS (value, truths + row * words, words) {
             guint32 *tuple = &g_array_index(g_array_set_size(tuples, tuples->len + scope->arity),
                                             guint32, tuples->len - scope->arity);
@@ -149,7 +151,7 @@ static guint64 *find_truths(const Scope *scope, const SvCspConstraint *expressio
                                   room,
                                   room + (gsize)scope->arity * SV_BATCH};
     guint64 *truths = g_new0(guint64, truth_words(scope));
-    guint32 length = scope->sizes[scope->arity - 1], rows = scope->cases / length,
+    guint32 length = scope->sizes[scope->arity - 1], rows = scope->rows,
             step = SV_DIVIDE_UP(CASES_BETWEEN_POLLS, length);
     for (guint32 first = 0; first < rows && !scope->f->has_ended; first += step) {
         SV_ISA_PICK(sv_csp_cpu_kernels)
