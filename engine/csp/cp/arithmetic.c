@@ -128,7 +128,7 @@ static bool run_evaluated(SvStore *store, SvPropagator *self) {
     }
     if (!open)
         return is_satisfied(evaluated);
-    SV_FOR_RANKS(rank, open) {
+    SV_FOR_RANKS (rank, open) {
         *input = sv_value_at(open, rank);
         if (!is_satisfied(evaluated) && !sv_remove(store, open, *input))
             return false;

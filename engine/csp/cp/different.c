@@ -26,7 +26,7 @@ SV_INLINE void load(const Matching *m, const SvVar *x, gint64 offset, guint64 *m
         return;
     }
     memset(mask, 0, words * sizeof *mask);
-    SV_FOR_RANKS(rank, x) {
+    SV_FOR_RANKS (rank, x) {
         guint64 value = sv_value_at(x, rank) + offset - m->first_value;
         mask[value / 64] |= SV_BIT(value);
     }

@@ -20,9 +20,9 @@ static inline bool share(const SvVar *x, const SvVar *target, guint64 *shared) {
         if ((any = sv_has(target, x->now.low)))
             shared[sv_rank_of(target, x->now.low) / 64] |= SV_BIT(sv_rank_of(target, x->now.low));
     } else {
-        SV_FOR_RANKS(rank, target)
-        if (sv_has(x, sv_value_at(target, rank)))
-            any = shared[rank / 64] |= SV_BIT(rank);
+        SV_FOR_RANKS (rank, target)
+            if (sv_has(x, sv_value_at(target, rank)))
+                any = shared[rank / 64] |= SV_BIT(rank);
     }
     return any != 0;
 }
@@ -40,7 +40,7 @@ static bool run_element(SvStore *store, SvPropagator *self) {
         return false;
     SvRange hull = {G_MAXINT64, G_MININT64};
     memset(store->scratch, 0, value->words * sizeof(guint64));
-    SV_FOR_RANKS(rank, index) {
+    SV_FOR_RANKS (rank, index) {
         const SvVar *cell = sv_var(store, c, 2 + sv_value_at(index, rank) - c->constant);
         if (share(cell, value, store->scratch))
             hull = (SvRange){MIN(hull.first, cell->now.low), MAX(hull.last, cell->now.high)};

@@ -68,7 +68,7 @@ static bool run_reach(SvStore *store, SvPropagator *self) {
     marks[circuit->stack[count++] = root] = true;
     while (count && reached < c->count) {
         const SvVar *x = sv_var(store, c, circuit->stack[--count]);
-        SV_FOR_RANKS(rank, x) {
+        SV_FOR_RANKS (rank, x) {
             guint32 node = sv_value_at(x, rank) - c->constant;
             reached += !marks[node];
             if (!marks[node])

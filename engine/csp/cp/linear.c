@@ -91,7 +91,7 @@ static bool match_values(SvStore *store, Term one, Term other, gint64 bound) {
     enum { MOST_MATCHED = 64 };
     if (!one.x->bits || one.x->now.size > MOST_MATCHED || ABS(other.factor) != 1)
         return true;
-    SV_FOR_RANKS(rank, one.x) {
+    SV_FOR_RANKS (rank, one.x) {
         gint64 value = sv_value_at(one.x, rank);
         if (!sv_has(other.x, (bound - one.factor * value) * other.factor) &&
             !sv_remove(store, one.x, value))

@@ -79,13 +79,13 @@ static bool revise_wide(SvStore *store, const SvVar *x, const SvArc *arc) {
     SvVar *target = arc->target;
     guint64 *kept = memset(store->scratch, 0, target->words * sizeof *kept);
     if (x->now.size * target->words <= 2 * target->now.size) {
-        SV_FOR_RANKS(rank, x)
-        for (guint32 word = 0; word < target->words; word++)
-            kept[word] |= arc->rows[(gsize)rank * target->words + word];
+        SV_FOR_RANKS (rank, x)
+            for (guint32 word = 0; word < target->words; word++)
+                kept[word] |= arc->rows[(gsize)rank * target->words + word];
         return sv_keep(store, target, kept);
     }
     guint32 first = sv_rank_of(x, x->now.low) / 64, last = sv_rank_of(x, x->now.high) / 64;
-    SV_FOR_RANKS(rank, target) {
+    SV_FOR_RANKS (rank, target) {
         const guint64 *column = arc->columns + (gsize)rank * x->words;
         guint32 word = first;
         while (word < last && !(column[word] & x->bits[word]))

@@ -19,7 +19,7 @@ static Shape shape_of_sum(const SvTerms *t, guint node) {
     if (op > SV_OP_NEG && op != SV_OP_ADD && op != SV_OP_SUB && op != SV_OP_MUL &&
         !sv_terms_is_comparison(t, node))
         return OTHER;
-    SV_FOR_OPERANDS(operand, t, node) {
+    SV_FOR_OPERANDS (operand, t, node) {
         Shape own = t->nodes[operand].op >= SV_OP_LT ? OTHER : shape_of_sum(t, operand);
         unknown += own != FIXED;
         shape = MAX(shape, own);
@@ -33,7 +33,7 @@ static Shape shape_of_formula(const SvTerms *t, guint node) {
     if (op < SV_OP_NOT || op == SV_OP_XOR || op == SV_OP_IF)
         return shape_of_sum(t, node);
     Shape shape = FIXED;
-    SV_FOR_OPERANDS(operand, t, node) {
+    SV_FOR_OPERANDS (operand, t, node) {
         Shape own = shape_of_formula(t, operand);
         shape = MAX(shape, own);
     }
@@ -59,11 +59,11 @@ static gboolean may_hide_undefined(const SvTerms *t, guint node, gboolean is_hid
         (op == SV_OP_POW ? t->ranges[node - 1].first < 0
                          : t->ranges[node - 1].first <= 0 && t->ranges[node - 1].last >= 0))
         return TRUE;
-    SV_FOR_OPERANDS(operand, t, node)
-    if (may_hide_undefined(t, operand,
-                           is_hidden || op == SV_OP_AND || op == SV_OP_OR || op == SV_OP_IMP ||
-                               op == SV_OP_IF))
-        return TRUE;
+    SV_FOR_OPERANDS (operand, t, node)
+        if (may_hide_undefined(t, operand,
+                               is_hidden || op == SV_OP_AND || op == SV_OP_OR || op == SV_OP_IMP ||
+                                   op == SV_OP_IF))
+            return TRUE;
     return FALSE;
 }
 
@@ -78,8 +78,8 @@ static void assert_if(const SvTerms *t, SvLiteral condition, guint node) {
         SvTest test = sv_terms_compare(t, node, &sum);
         sv_sum_post(t->f, &sum, test, condition);
     } else if (t->nodes[node].op == SV_OP_AND) {
-        SV_FOR_OPERANDS(operand, t, node)
-        assert_if(t, condition, operand);
+        SV_FOR_OPERANDS (operand, t, node)
+            assert_if(t, condition, operand);
     } else {
         g_autoptr(GArray) ways = g_array_new(FALSE, FALSE, sizeof(SvLiteral));
         g_array_append_vals(ways, (SvLiteral[]){sv_negation(condition)}, 1);
@@ -142,9 +142,9 @@ static void assert_in_pieces(const SvTerms *t, guint node) {
 
 // Tests of one variable that are joined at most once are clauses as they stand.
 static gboolean is_clausal(const SvTerms *t, guint node, Shape shape) {
-    SV_FOR_OPERANDS(operand, t, node)
-    if (t->nodes[operand].op > SV_OP_NOT && t->nodes[node].op != SV_OP_IFF)
-        return FALSE;
+    SV_FOR_OPERANDS (operand, t, node)
+        if (t->nodes[operand].op > SV_OP_NOT && t->nodes[node].op != SV_OP_IFF)
+            return FALSE;
     return shape <= SINGLE;
 }
 
@@ -162,8 +162,8 @@ static gboolean is_worth_a_table(const SvTerms *t, guint node) {
 static void assert_node(const SvTerms *t, guint node) {
     guint first = t->starts[node];
     if (t->nodes[node].op == SV_OP_AND && !tabulate(t, node, FEW_PAIRS, 0)) {
-        SV_FOR_OPERANDS(operand, t, node)
-        assert_node(t, operand);
+        SV_FOR_OPERANDS (operand, t, node)
+            assert_node(t, operand);
     } else if (t->nodes[node].op == SV_OP_AND) {
         return;
     } else if (may_hide_undefined(t, node, FALSE)) {

@@ -50,8 +50,8 @@ static gboolean is_constant(const SvTerms *t, guint node) {
 
 static guint count_unknown(const SvTerms *t, guint node) {
     guint count = 0;
-    SV_FOR_OPERANDS(operand, t, node)
-    count += !is_constant(t, operand);
+    SV_FOR_OPERANDS (operand, t, node)
+        count += !is_constant(t, operand);
     return count;
 }
 
@@ -71,14 +71,15 @@ void sv_terms_add_to(const SvTerms *t, guint node, SvSum *sum, gint64 factor) {
         sv_sum_add_truth(t->f, sum, sv_terms_literal(t, node), factor);
     } else if (op == SV_OP_MUL) {
         guint unknown = node - 1;
-        SV_FOR_OPERANDS(operand, t, node)
-        unknown = is_constant(t, operand) ? unknown : operand;
-        SV_FOR_OPERANDS(operand, t, node)
-        factor *= operand == unknown ? 1 : t->nodes[operand].value;
+        SV_FOR_OPERANDS (operand, t, node)
+            unknown = is_constant(t, operand) ? unknown : operand;
+        SV_FOR_OPERANDS (operand, t, node)
+            factor *= operand == unknown ? 1 : t->nodes[operand].value;
         sv_terms_add_to(t, unknown, sum, factor);
     } else {
-        SV_FOR_OPERANDS(operand, t, node)
-        sv_terms_add_to(t, operand, sum, op != SV_OP_ADD && operand == node - 1 ? -factor : factor);
+        SV_FOR_OPERANDS (operand, t, node)
+            sv_terms_add_to(t, operand, sum,
+                            op != SV_OP_ADD && operand == node - 1 ? -factor : factor);
     }
 }
 
@@ -124,17 +125,17 @@ static guint32 multiply(SvFlattener *f, guint32 result, guint32 one, guint32 oth
 
 static void equate_product(const SvTerms *t, guint node, guint32 result) {
     guint32 product = SV_NONE;
-    SV_FOR_OPERANDS(operand, t, node)
-    product = product == SV_NONE ? sv_terms_variable(t, operand)
-                                 : multiply(t->f, operand_left ? SV_NONE : result, product,
-                                            sv_terms_variable(t, operand));
+    SV_FOR_OPERANDS (operand, t, node)
+        product = product == SV_NONE ? sv_terms_variable(t, operand)
+                                     : multiply(t->f, operand_left ? SV_NONE : result, product,
+                                                sv_terms_variable(t, operand));
 }
 
 static void equate_extreme(const SvTerms *t, guint node, guint32 result) {
     g_autoptr(GArray) variables =
         g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint32)), result);
-    SV_FOR_OPERANDS(operand, t, node)
-    g_array_append_vals(variables, &(guint32){sv_terms_variable(t, operand)}, 1);
+    SV_FOR_OPERANDS (operand, t, node)
+        g_array_append_vals(variables, &(guint32){sv_terms_variable(t, operand)}, 1);
     sv_flat_post(t->f,
                  (SvFlatConstraint){SV_FLAT_MAXIMUM, variables->len, (guint32 *)variables->data,
                                     .constant = t->nodes[node].op == SV_OP_MAX ? 1 : -1});
@@ -317,9 +318,9 @@ void sv_terms_add_ways(const SvTerms *t, guint node, gboolean is_negated, GArray
         return;
     }
     guint first = node - 1;
-    SV_FOR_OPERANDS(operand, t, node)
-    first = operand;
-    SV_FOR_OPERANDS(operand, t, node) {
+    SV_FOR_OPERANDS (operand, t, node)
+        first = operand;
+    SV_FOR_OPERANDS (operand, t, node) {
         if (op == SV_OP_AND || op == SV_OP_OR || op == SV_OP_IMP)
             sv_terms_add_ways(t, operand, op == SV_OP_AND || (op == SV_OP_IMP && operand == first),
                               literals);
@@ -349,8 +350,8 @@ SvLiteral sv_terms_literal(const SvTerms *t, guint node) {
         return sv_flat_literal(t->f, sv_terms_variable(t, node), SV_TEST_NE, 0);
     SvLiteral result = SV_NEVER;
     if (op == SV_OP_XOR) {
-        SV_FOR_OPERANDS(operand, t, node)
-        result = differ(t->f, result, sv_terms_literal(t, operand));
+        SV_FOR_OPERANDS (operand, t, node)
+            result = differ(t->f, result, sv_terms_literal(t, operand));
         return result;
     }
     gboolean is_negated = has_ways(t, node, TRUE);

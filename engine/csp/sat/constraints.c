@@ -26,10 +26,10 @@ static void clause(SvEncoding *e, const SvFlatConstraint *c) {
 static void matrix(SvEncoding *e, const SvFlatConstraint *c) {
     const SvVar *sides[] = {sv_var(e->store, c, 0), sv_var(e->store, c, 1)};
     guint64 supports = 0, cases = sides[0]->now.size * sides[1]->now.size;
-    SV_FOR_RANKS(rank, sides[0])
-    for (guint32 word = 0; word < sides[1]->words; word++)
-        supports += sv_popcount64(c->matrix->rows[0][(gsize)rank * sides[1]->words + word] &
-                                  sides[1]->bits[word]);
+    SV_FOR_RANKS (rank, sides[0])
+        for (guint32 word = 0; word < sides[1]->words; word++)
+            supports += sv_popcount64(c->matrix->rows[0][(gsize)rank * sides[1]->words + word] &
+                                      sides[1]->bits[word]);
     gboolean by_conflicts = 3 * (cases - supports) < 2 * supports;
     for (int side = 0; side < 2 - by_conflicts && supports < cases && !e->is_given_up; side++) {
         const SvVar *own = sides[side], *other = sides[!side];
@@ -37,9 +37,9 @@ static void matrix(SvEncoding *e, const SvFlatConstraint *c) {
                   *others = sv_integer_values(e, sv_integer(e, c->variables[!side]));
         if (e->is_given_up)
             return;
-        SV_FOR_RANKS(rank, own) {
+        SV_FOR_RANKS (rank, own) {
             const int *next = others;
-            SV_FOR_RANKS(partner, other) {
+            SV_FOR_RANKS (partner, other) {
                 gboolean is_allowed =
                     SV_HAS_BIT(c->matrix->rows[side] + (gsize)rank * other->words, partner);
                 if (by_conflicts && !is_allowed)
@@ -75,7 +75,7 @@ static void table(SvEncoding *e, const SvFlatConstraint *c) {
     const guint64 *masks = rows->masks;
     gsize words = SV_WORDS_FOR(rows->rows);
     for (guint i = 0; i < c->count; masks += sv_var(e->store, c, i++)->domain->size * words) {
-        SV_FOR_RANKS(rank, sv_var(e->store, c, i)) {
+        SV_FOR_RANKS (rank, sv_var(e->store, c, i)) {
             sv_clause_add(e, -has_rank(e, c->variables[i], rank));
             SV_FOR_BITS (row, masks + rank * words, words)
                 sv_clause_add(e, picks[row]);
