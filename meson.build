@@ -42,6 +42,7 @@ workbenches = [
 subdir('kernels')
 subdir('engine')
 if get_option('window')
+  subdir('po')
   subdir('resources')
   subdir('ui')
 endif

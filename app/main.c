@@ -2,6 +2,7 @@
 #include "kernels/runtime/device.h"
 #include "ui/window.h"
 
+#include <locale.h>
 #include <unistd.h>
 
 static int on_command_line(GApplication *application, GApplicationCommandLine *line) {
@@ -21,9 +22,13 @@ static int on_command_line(GApplication *application, GApplicationCommandLine *l
 }
 
 int main(int count, char **arguments) {
+    setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, SV_LOCALE_DIR);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
     const GOptionEntry entries[] = {
-        {"run", 0, 0, G_OPTION_ARG_NONE, NULL, "Start solving each file at once"},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, "[FILE...]"},
+        {"run", 0, 0, G_OPTION_ARG_NONE, NULL, _("Start solving each file at once")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _("[FILE...]")},
         {NULL},
     };
     GApplication *application =

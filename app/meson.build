@@ -6,7 +6,9 @@ endforeach
 cli = executable('solvarium-cli', cli_sources, dependencies: engine, install: true)
 
 if get_option('window')
-  executable('solvarium', 'main.c', dependencies: ui, install: true)
+  executable('solvarium', 'main.c', dependencies: ui, install: true, c_args: [
+    '-DGETTEXT_PACKAGE="solvarium"',
+    '-DSV_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir'))])
 endif
 
 fzn = executable('fzn-solvarium', 'fzn.c', 'cli/parse.c', 'cli/run.c', dependencies: engine,

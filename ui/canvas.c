@@ -181,9 +181,9 @@ void sv_canvas_set_tools(SvCanvas *self, const SvTool *tools) {
         GtkWidget *button =
             g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", tools[i].icon, "active", i == 0,
                          "group", first, "has-frame", FALSE, "focus-on-click", FALSE, NULL);
-        g_autofree char *tip = g_strdup_printf("%s (Ctrl+%d)", tools[i].label, i + 1);
-        sv_widget_name(button, tools[i].label);
-        gtk_widget_set_tooltip_text(button, i < 9 ? tip : tools[i].label);
+        g_autofree char *tip = g_strdup_printf(_("%s (Ctrl+%d)"), _(tools[i].label), i + 1);
+        sv_widget_name(button, _(tools[i].label));
+        gtk_widget_set_tooltip_text(button, i < 9 ? tip : _(tools[i].label));
         g_signal_connect_object(button, "toggled", G_CALLBACK(sv_canvas_redraw), self,
                                 G_CONNECT_SWAPPED);
         gtk_box_append(GTK_BOX(self->tool_box), button);
@@ -351,21 +351,21 @@ static void sv_canvas_init(SvCanvas *self) {
 }
 
 SvCanvas *sv_canvas_new(const SvView *view, gpointer data) {
-    SvCanvas *self = g_object_new(SV_TYPE_CANVAS, "name", view->name, NULL);
+    SvCanvas *self = g_object_new(SV_TYPE_CANVAS, "name", _(view->name), NULL);
     self->view = view;
     self->data = data;
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   view->name, -1);
+                                   _(view->name), -1);
     gtk_widget_set_focusable(self->area, view->bounds || view->key);
     sv_canvas_add_input(self);
     if (view->bounds) {
         GtkWidget *group = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
         gtk_box_append(GTK_BOX(group),
-                       sv_icon_button_new("zoom-out-symbolic", "Zoom Out", "canvas.zoom-out"));
+                       sv_icon_button_new("zoom-out-symbolic", _("Zoom Out"), "canvas.zoom-out"));
         gtk_box_append(GTK_BOX(group),
-                       sv_icon_button_new("zoom-fit-best-symbolic", "Fit", "canvas.fit"));
+                       sv_icon_button_new("zoom-fit-best-symbolic", _("Fit"), "canvas.fit"));
         gtk_box_append(GTK_BOX(group),
-                       sv_icon_button_new("zoom-in-symbolic", "Zoom In", "canvas.zoom-in"));
+                       sv_icon_button_new("zoom-in-symbolic", _("Zoom In"), "canvas.zoom-in"));
         sv_canvas_add_overlay(self, group, GTK_ALIGN_END, GTK_ALIGN_END);
     }
     return self;

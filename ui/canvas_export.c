@@ -49,7 +49,7 @@ gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error) {
     g_autofree char *name = g_ascii_strdown(path, -1);
     gboolean is_png = g_str_has_suffix(name, ".png"), is_svg = g_str_has_suffix(name, ".svg");
     if (!is_png && !is_svg && !g_str_has_suffix(name, ".pdf"))
-        return sv_fail(error, SV_ERROR_USAGE, "a picture's name must end in .png, .svg or .pdf");
+        return sv_fail(error, SV_ERROR_USAGE, _("a picture's name must end in .png, .svg or .pdf"));
     SvPaint ruler = {.theme = sv_theme_current(), .scale = 1};
     ruler.theme.dark = FALSE;
     SvCamera camera =
@@ -75,7 +75,7 @@ gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error) {
     cairo_surface_finish(surface);
     cairo_surface_destroy(surface);
     if (status)
-        return sv_fail(error, SV_ERROR_LIMIT, "the picture could not be drawn: %s",
+        return sv_fail(error, SV_ERROR_LIMIT, _("the picture could not be drawn: %s"),
                        cairo_status_to_string(status));
     return sv_output_save(path, (const char *)bytes->data, bytes->len, error);
 }

@@ -34,7 +34,7 @@ static gboolean on_output(GtkSpinButton *spin, const SvOption *option) {
     double value = gtk_spin_button_get_value(spin);
     g_autofree char *text =
         value == 0 && option->zero_means
-            ? g_strdup(option->zero_means)
+            ? g_strdup(_(option->zero_means))
             : g_strdup_printf(option->type == SV_OPTION_REAL ? "%.6g" : "%.0f", value);
     gtk_editable_set_text(GTK_EDITABLE(spin), text);
     return TRUE;
@@ -42,7 +42,8 @@ static gboolean on_output(GtkSpinButton *spin, const SvOption *option) {
 
 static int on_input(GtkSpinButton *spin, double *value, const SvOption *option) {
     *value = 0;
-    return g_strcmp0(gtk_editable_get_text(GTK_EDITABLE(spin)), option->zero_means) == 0;
+    return option->zero_means &&
+           g_str_equal(gtk_editable_get_text(GTK_EDITABLE(spin)), _(option->zero_means));
 }
 
 static GtkWidget *new_control(const SvOption *option) {
@@ -51,7 +52,7 @@ static GtkWidget *new_control(const SvOption *option) {
     if (option->type == SV_OPTION_CHOICE) {
         GtkStringList *labels = gtk_string_list_new(NULL);
         for (const SvChoice *choice = option->choices; choice->name; choice++)
-            gtk_string_list_append(labels, choice->label);
+            gtk_string_list_append(labels, _(choice->label));
         return gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
     }
     gboolean is_fine = option->type == SV_OPTION_REAL && option->most - option->least <= 10;
@@ -99,7 +100,7 @@ GtkWidget *sv_form_new(const SvOptionTable *table, void *values, SvOptionChanged
     *form = (Form){table, values, changed, data};
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), *rows = sv_rows_new(),
               *advanced = sv_rows_new();
-    GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", "Advanced", "child", advanced,
+    GtkWidget *expander = g_object_new(GTK_TYPE_EXPANDER, "label", _("Advanced"), "child", advanced,
                                        "visible", FALSE, NULL);
     gtk_widget_set_margin_top(advanced, 6);
     gtk_box_append(GTK_BOX(box), rows);
@@ -110,8 +111,8 @@ GtkWidget *sv_form_new(const SvOptionTable *table, void *values, SvOptionChanged
         gboolean is_advanced = (option->traits & SV_OPTION_ADVANCED) != 0;
         form->controls[i] = new_control(option);
         gtk_widget_set_tooltip_text(
-            sv_rows_add(is_advanced ? advanced : rows, option->label, form->controls[i]),
-            option->help);
+            sv_rows_add(is_advanced ? advanced : rows, _(option->label), form->controls[i]),
+            _(option->help));
         gtk_widget_set_visible(expander, is_advanced || gtk_widget_get_visible(expander));
         g_signal_connect(form->controls[i], signals[option->type], G_CALLBACK(on_edited), form);
     }

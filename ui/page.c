@@ -84,7 +84,7 @@ void sv_page_open_drawer(SvPage *page, gboolean is_open) {
 
 void sv_page_add_plot(SvPage *page, SvCanvas *plot) {
     if (!page->plots)
-        sv_page_add_drawer(page, "Plots",
+        sv_page_add_drawer(page, _("Plots"),
                            page->plots = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL));
     gtk_box_append(GTK_BOX(page->plots), GTK_WIDGET(plot));
     sv_page_add_picture(page, plot);

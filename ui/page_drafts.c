@@ -116,6 +116,6 @@ void sv_page_adopt_draft(SvPage *page, const char *path) {
     page->draft_lock = lock(page->draft_folder);
     page->history.saved_serial = 0;
     g_clear_pointer(&page->path, g_free);
-    sv_page_toast(page, "Recovered unsaved work");
+    sv_page_toast(page, _("Recovered unsaved work"));
     sv_page_notify(page);
 }

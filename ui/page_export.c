@@ -20,7 +20,7 @@ GMenuModel *sv_page_export_menu(SvPage *page) {
     g_autoptr(GMenu) pictures = g_menu_new();
     const SvExport *exports = page->workbench->exports;
     for (int i = 0; exports && exports[i].label; i++)
-        add_item(data, exports[i].label,
+        add_item(data, _(exports[i].label),
                  !exports[i].is_ready || exports[i].is_ready(page->self) ? i : -1);
     for (guint i = 0; i < page->pictures->len; i++) {
         g_autoptr(GMenu) formats = g_menu_new();
@@ -30,20 +30,20 @@ GMenuModel *sv_page_export_menu(SvPage *page) {
                      (int)(FIRST_PICTURE + i * G_N_ELEMENTS(picture_suffixes) + format));
         }
         if (gtk_widget_get_visible(page->pictures->pdata[i]))
-            g_menu_append_submenu(pictures, sv_canvas_view(page->pictures->pdata[i])->name,
+            g_menu_append_submenu(pictures, _(sv_canvas_view(page->pictures->pdata[i])->name),
                                   G_MENU_MODEL(formats));
     }
     GMenu *menu = g_menu_new();
     g_menu_append_section(menu, NULL, G_MENU_MODEL(data));
-    g_menu_append_section(menu, "Pictures", G_MENU_MODEL(pictures));
+    g_menu_append_section(menu, _("Pictures"), G_MENU_MODEL(pictures));
     return G_MENU_MODEL(menu);
 }
 
 static void report(SvPage *page, const char *path, const GError *error) {
     g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *message = g_strdup_printf("Exported %s", name);
+    g_autofree char *message = g_strdup_printf(_("Exported %s"), name);
     if (error)
-        sv_show_failure(GTK_WIDGET(page), "Could Not Export", error->message);
+        sv_show_failure(GTK_WIDGET(page), _("Could Not Export"), error->message);
     else
         sv_page_toast(page, message);
 }
@@ -115,7 +115,7 @@ static void on_export(GSimpleAction *action, GVariant *parameter, gpointer data)
     // The focus would stay in the closed submenu, where no key reaches the window.
     if (sv_page_canvas(page))
         gtk_widget_grab_focus(GTK_WIDGET(sv_page_canvas(page)));
-    sv_choose_file(GTK_WIDGET(page), "Export", name, on_path_chosen, GINT_TO_POINTER(target));
+    sv_choose_file(GTK_WIDGET(page), _("Export"), name, on_path_chosen, GINT_TO_POINTER(target));
 }
 
 void sv_page_add_export_action(SvPage *page) {

@@ -51,7 +51,7 @@ void sv_opened_read(SvOpened *opened) {
         opened->workbench = recognise(opened->name, opened->bytes);
     if (!opened->workbench)
         sv_error_set(&opened->error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
-                     "this is not a kind of problem that Solvarium knows");
+                     _("this is not a kind of problem that Solvarium knows"));
     else
         opened->document = read_document(opened);
     opened->may_overwrite = opened->path && opened->document && survives_saving(opened);
@@ -142,7 +142,7 @@ static void on_saved(GObject *object, GAsyncResult *result, gpointer done) {
         sv_page_schedule_draft(page);
         sv_page_notify(page);
     } else {
-        sv_show_failure(GTK_WIDGET(page), "Could Not Save", error->message);
+        sv_show_failure(GTK_WIDGET(page), _("Could Not Save"), error->message);
     }
     if (done)
         ((SvSaved *)done)(page, saved);
@@ -169,6 +169,7 @@ void sv_page_save(SvPage *page, gboolean asks, SvSaved *done) {
     g_autofree char *name =
         page->path && fits && !would_lose ? g_strdup(page->name) : sv_page_name_with(page, ending);
     sv_choose_file(GTK_WIDGET(page),
-                   would_lose ? "Save Under a New Name, to Keep All of the Original" : "Save As",
+                   would_lose ? _("Save Under a New Name, to Keep All of the Original")
+                              : _("Save As"),
                    name, on_name_chosen, (gpointer)done);
 }

@@ -46,7 +46,7 @@ static void outdate_results(SvPage *page) {
     if (page->panel.result == SV_RESULT_NONE)
         return;
     sv_run_abandon(page);
-    sv_page_set_result(page, SV_RESULT_OUT_OF_DATE, "The problem has changed since this run.");
+    sv_page_set_result(page, SV_RESULT_OUT_OF_DATE, _("The problem has changed since this run."));
 }
 
 static void announce(SvPage *page) {
@@ -92,7 +92,7 @@ void sv_page_commit(SvPage *page, gpointer document, const char *label, SvEdit e
 }
 
 void sv_page_commit_text(SvPage *page, gpointer document, GBytes *text) {
-    SvRevision *revision = new_revision(page, document, "Edit Source");
+    SvRevision *revision = new_revision(page, document, _("Edit Source"));
     revision->text = g_bytes_ref(text);
     page->source.shown_serial = revision->serial;
     push(page, revision, SV_EDIT_MERGES);

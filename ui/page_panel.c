@@ -10,15 +10,15 @@ enum { PANEL_WIDTH = 300, FIGURE_MILLISECONDS = 250 };
 static const struct {
     const char *title, *icon, *style;
 } results[] = {
-    [SV_RESULT_NONE] = {"Not Run Yet", "media-playback-start-symbolic", "dim-label"},
-    [SV_RESULT_RUNNING] = {"Running", "content-loading-symbolic", "accent"},
-    [SV_RESULT_PAUSED] = {"Paused", "media-playback-pause-symbolic", "dim-label"},
-    [SV_RESULT_SOLVED] = {"Solved and Checked", "emblem-ok-symbolic", "success"},
-    [SV_RESULT_FINISHED] = {"Finished", "emblem-ok-symbolic", "success"},
-    [SV_RESULT_NO_SOLUTION] = {"No Solution", "action-unavailable-symbolic", "error"},
-    [SV_RESULT_STOPPED] = {"Stopped Early", "media-playback-stop-symbolic", "warning"},
-    [SV_RESULT_FAILED] = {"Failed", "dialog-error-symbolic", "error"},
-    [SV_RESULT_OUT_OF_DATE] = {"Out of Date", "view-refresh-symbolic", "dim-label"},
+    [SV_RESULT_NONE] = {N_("Not Run Yet"), "media-playback-start-symbolic", "dim-label"},
+    [SV_RESULT_RUNNING] = {N_("Running"), "content-loading-symbolic", "accent"},
+    [SV_RESULT_PAUSED] = {N_("Paused"), "media-playback-pause-symbolic", "dim-label"},
+    [SV_RESULT_SOLVED] = {N_("Solved and Checked"), "emblem-ok-symbolic", "success"},
+    [SV_RESULT_FINISHED] = {N_("Finished"), "emblem-ok-symbolic", "success"},
+    [SV_RESULT_NO_SOLUTION] = {N_("No Solution"), "action-unavailable-symbolic", "error"},
+    [SV_RESULT_STOPPED] = {N_("Stopped Early"), "media-playback-stop-symbolic", "warning"},
+    [SV_RESULT_FAILED] = {N_("Failed"), "dialog-error-symbolic", "error"},
+    [SV_RESULT_OUT_OF_DATE] = {N_("Out of Date"), "view-refresh-symbolic", "dim-label"},
 };
 
 SvResult sv_page_result(SvPage *page) {
@@ -40,7 +40,7 @@ void sv_page_set_result(SvPage *page, SvResult result, const char *detail) {
     panel->result = result;
     g_object_set(panel->result_icon, "icon-name", results[result].icon, "css-classes",
                  (const char *[]){results[result].style, NULL}, NULL);
-    gtk_label_set_text(GTK_LABEL(panel->result_title), results[result].title);
+    gtk_label_set_text(GTK_LABEL(panel->result_title), _(results[result].title));
     gtk_label_set_text(GTK_LABEL(panel->result_detail), detail ? detail : "");
     gtk_widget_set_visible(panel->result_detail, detail != NULL);
     gtk_widget_set_opacity(panel->figure_grid, result == SV_RESULT_OUT_OF_DATE ? 0.5 : 1);
@@ -132,7 +132,7 @@ static GtkWidget *new_result_card(SvPanel *panel) {
 
 GtkWidget *sv_panel_new(SvPage *page) {
     SvPanel *panel = &page->panel;
-    GtkWidget *method = sv_section_new("Method"), *device = sv_section_new("Device");
+    GtkWidget *method = sv_section_new(_("Method")), *device = sv_section_new(_("Device"));
     gtk_box_append(GTK_BOX(method),
                    panel->form = sv_form_new(page->workbench->options, page->options,
                                              on_option_changed, page));

@@ -52,7 +52,7 @@ static void update_buttons(SvPage *page) {
     gboolean running = sv_page_is_running(page);
     g_object_set(gtk_button_get_child(GTK_BUTTON(run->run_button)), "icon-name",
                  running ? "media-playback-pause-symbolic" : "media-playback-start-symbolic",
-                 "label", running ? "Pause" : "Run", NULL);
+                 "label", running ? _("Pause") : _("Run"), NULL);
     if (run->job)
         sv_page_set_result(page, running ? SV_RESULT_RUNNING : SV_RESULT_PAUSED, NULL);
     sv_page_notify(page);
@@ -172,7 +172,7 @@ static gboolean poll_job(gpointer data) {
     gboolean is_drained = take_results(page);
     take_snapshots(page);
     gboolean used_gpu = sv_job_progress(run->job).used_gpu;
-    gtk_label_set_text(GTK_LABEL(run->device_label), used_gpu ? "GPU" : "CPU");
+    gtk_label_set_text(GTK_LABEL(run->device_label), used_gpu ? _("GPU") : _("CPU"));
     gtk_widget_set_tooltip_text(run->device_label, used_gpu ? sv_device_info(0)->name : NULL);
     if (state == SV_JOB_RUNNING || !is_drained)
         return G_SOURCE_CONTINUE;
@@ -197,7 +197,7 @@ static void start(SvPage *page, gboolean steps, gboolean skips_pace) {
     g_autoptr(GError) error = NULL;
     if (page->source.is_ahead)
         sv_error_set(&error, SV_ERROR_INPUT, (SvPlace){0},
-                     "The source has a mistake to mend first.");
+                     _("The source has a mistake to mend first."));
     else
         run->job = page->workbench->start(page->self, &page->common, page->options, &error);
     if (!run->job) {
@@ -273,7 +273,7 @@ void sv_page_set_pace(SvPage *page, double pace) {
         pace >= 1000 ? g_strdup_printf("%.3g k/s", pace / 1000) : g_strdup_printf("%.3g/s", pace);
     gtk_label_set_text(GTK_LABEL(run->pace_label), pace >= 1e6 ? "1 M/s"
                                                    : pace > 0  ? text
-                                                               : "Full speed");
+                                                               : _("Full speed"));
     gtk_range_set_value(GTK_RANGE(run->pace_scale), pace > 0 ? log10(pace) : FULL_SPEED);
     if (run->job) {
         sv_job_set_pace(run->job, pace);
@@ -308,32 +308,32 @@ GtkWidget *sv_run_bar_new(SvPage *page) {
     run->sentence = g_object_new(GTK_TYPE_LABEL, "name", "Sentence", "xalign", 0.0F, "ellipsize",
                                  PANGO_ELLIPSIZE_END, "max-width-chars", 1, "accessible-role",
                                  GTK_ACCESSIBLE_ROLE_STATUS, NULL);
-    run->run_button = g_object_new(GTK_TYPE_BUTTON, "child",
-                                   g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name",
-                                                "media-playback-start-symbolic", "label", "Run",
-                                                "halign", GTK_ALIGN_CENTER, NULL),
-                                   "action-name", "win.run", "width-request", 96, "focus-on-click",
-                                   FALSE, "tooltip-text", "Run or Pause (F5)", "name", "Run", NULL);
+    run->run_button = g_object_new(
+        GTK_TYPE_BUTTON, "child",
+        g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name", "media-playback-start-symbolic", "label",
+                     _("Run"), "halign", GTK_ALIGN_CENTER, NULL),
+        "action-name", "win.run", "width-request", 96, "focus-on-click", FALSE, "tooltip-text",
+        _("Run or Pause (F5)"), "name", "Run", NULL);
     gtk_widget_add_css_class(run->run_button, "suggested-action");
-    run->timeline = new_scale(page, "Timeline", 1, 1, G_CALLBACK(on_scrub));
+    run->timeline = new_scale(page, _("Timeline"), 1, 1, G_CALLBACK(on_scrub));
     g_object_set(run->timeline, "hexpand", TRUE, "sensitive", FALSE, NULL);
     run->pace_scale =
-        new_scale(page, "Pace, in steps a second", FULL_SPEED, 1 / 3.0, G_CALLBACK(on_pace));
+        new_scale(page, _("Pace, in steps a second"), FULL_SPEED, 1 / 3.0, G_CALLBACK(on_pace));
     g_object_set(run->pace_scale, "width-request", 130, "has-origin", FALSE, NULL);
     run->pace_label = g_object_new(GTK_TYPE_LABEL, "width-chars", 9, "xalign", 0.0F, "css-classes",
                                    (const char *[]){"numeric", "caption", NULL}, NULL);
     run->device_label =
-        g_object_new(GTK_TYPE_LABEL, "label", "CPU", "name", "Device", "valign", GTK_ALIGN_CENTER,
-                     "css-classes", (const char *[]){"badge", NULL}, NULL);
+        g_object_new(GTK_TYPE_LABEL, "label", _("CPU"), "name", "Device", "valign",
+                     GTK_ALIGN_CENTER, "css-classes", (const char *[]){"badge", NULL}, NULL);
     page->drawer_toggle = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "sv-drawer-symbolic",
-                                       "tooltip-text", "Plots and Results", "has-frame", FALSE,
+                                       "tooltip-text", _("Plots and Results"), "has-frame", FALSE,
                                        "visible", FALSE, "focus-on-click", FALSE, NULL);
-    sv_widget_name(page->drawer_toggle, "Plots and Results");
+    sv_widget_name(page->drawer_toggle, _("Plots and Results"));
 
     GtkWidget *parts[] = {run->run_button,
-                          sv_icon_button_new("media-skip-backward-symbolic", "Back", "win.back"),
-                          sv_icon_button_new("media-skip-forward-symbolic", "Step", "win.step"),
-                          sv_icon_button_new("media-playback-stop-symbolic", "Stop", "win.stop"),
+                          sv_icon_button_new("media-skip-backward-symbolic", _("Back"), "win.back"),
+                          sv_icon_button_new("media-skip-forward-symbolic", _("Step"), "win.step"),
+                          sv_icon_button_new("media-playback-stop-symbolic", _("Stop"), "win.stop"),
                           run->timeline,
                           gtk_image_new_from_icon_name("sv-pace-symbolic"),
                           run->pace_scale,

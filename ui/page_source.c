@@ -44,7 +44,7 @@ static GtkTextIter mark_mistake(SvSource *source, const GError *error) {
     gtk_text_buffer_get_bounds(source->buffer, &start, &end);
     gtk_text_buffer_remove_tag_by_name(source->buffer, "mistake", &start, &end);
     SvPlace place = error ? sv_error_place(error) : (SvPlace){0};
-    g_autofree char *message = place.line ? g_strdup_printf("Line %u, column %u: %s", place.line,
+    g_autofree char *message = place.line ? g_strdup_printf(_("Line %u, column %u: %s"), place.line,
                                                             place.column, error->message)
                                           : g_strdup(error ? error->message : NULL);
     show_message(source, message);
@@ -84,7 +84,7 @@ static gboolean fill(SvSource *source, GBytes *bytes) {
     gtk_text_buffer_get_start_iter(source->buffer, &start);
     gtk_text_buffer_place_cursor(source->buffer, &start);
     gtk_text_view_set_editable(GTK_TEXT_VIEW(source->view), is_shown);
-    show_message(source, is_shown ? NULL : "This document is too large to edit as text here.");
+    show_message(source, is_shown ? NULL : _("This document is too large to edit as text here."));
     return is_shown;
 }
 
@@ -190,7 +190,7 @@ void sv_source_show_broken(SvPage *page, GBytes *bytes, const GError *error) {
     if (gtk_text_iter_get_line(&place) >= LINES_IN_SIGHT)
         gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(source->view),
                                      gtk_text_buffer_get_insert(source->buffer), 0.2, FALSE, 0, 0);
-    sv_page_show_view(page, "Source");
+    sv_page_show_view(page, _("Source"));
 }
 
 void sv_page_toggle_source(SvPage *page) {
@@ -200,7 +200,7 @@ void sv_page_toggle_source(SvPage *page) {
     if (gtk_widget_get_mapped(page->source.view))
         gtk_selection_model_select_item(views, 0, TRUE);
     else
-        sv_page_show_view(page, "Source");
+        sv_page_show_view(page, _("Source"));
     gtk_widget_grab_focus(sv_page_canvas(page) ? GTK_WIDGET(sv_page_canvas(page))
                                                : page->source.view);
 }
@@ -232,14 +232,14 @@ void sv_source_add(SvPage *page) {
         g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers",
                      TRUE, "auto-indent", TRUE, "tab-width", 2, "wrap-mode", GTK_WRAP_WORD_CHAR,
                      "top-margin", 12, "bottom-margin", 12, "left-margin", 6, NULL);
-    sv_widget_name(source->view, "Source Text");
+    sv_widget_name(source->view, _("Source Text"));
     source->message = sv_label_new("", "mistake-bar");
     g_object_set(source->message, "visible", FALSE, "name", "Source Message", NULL);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", source->view,
                                               "vexpand", TRUE, NULL));
     gtk_box_append(GTK_BOX(box), source->message);
-    sv_page_add_view(page, "Source", "sv-source-symbolic", box);
+    sv_page_add_view(page, _("Source"), "sv-source-symbolic", box);
     follow_theme(buffer);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                             G_CALLBACK(follow_theme), buffer, G_CONNECT_SWAPPED);

@@ -246,11 +246,12 @@ double sv_paint_legend(SvPaint *paint, const SvLegendEntry *legend, double x, do
                        gboolean draws) {
     double at = x;
     for (const SvLegendEntry *entry = legend; entry->label; entry++) {
+        const char *label = entry->is_from_document ? entry->label : _(entry->label);
         if (draws) {
             draw_mark(paint, entry, at + 8, y);
-            sv_paint_text(paint, at + 22, y, 12, SV_ROLE_SECONDARY, SV_TEXT_LEFT, entry->label);
+            sv_paint_text(paint, at + 22, y, 12, SV_ROLE_SECONDARY, SV_TEXT_LEFT, label);
         }
-        at += 22 + sv_paint_text_width(paint, 12, 0, entry->label) + (entry[1].label ? 14 : 0);
+        at += 22 + sv_paint_text_width(paint, 12, 0, label) + (entry[1].label ? 14 : 0);
     }
     return at - x;
 }

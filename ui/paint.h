@@ -2,6 +2,8 @@
 // Coordinates are the view's own; widths and sizes marked "pixels" do not grow with the zoom.
 #pragma once
 
+#include <glib/gi18n.h>
+#include <inttypes.h>
 #include <pango/pangocairo.h>
 
 typedef enum {
@@ -118,9 +120,10 @@ typedef enum {
 } SvMark;
 
 typedef struct {
-    const char *label; // NULL ends a legend
+    const char *label; // marked with N_(); NULL ends a legend
     SvRole role;
     SvMark mark;
+    gboolean is_from_document; // so not to be translated
 } SvLegendEntry;
 
 // One row from x, centred on y; only measured unless it `draws`. Gives its width.

@@ -56,7 +56,7 @@ SvRect sv_plot_draw_axes(SvPaint *paint, const char *title, const char *x_label,
                    MAX(paint->visible.height - 32 - 24, 1)};
     double title_width = sv_paint_text_within(paint, 12, 14, 12, paint->visible.width - 24,
                                               SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD, title);
-    g_autofree char *against = g_strconcat("by ", x_label, NULL);
+    g_autofree char *against = g_strdup_printf(_("by %s"), x_label);
     sv_paint_text_within(paint, 17 + title_width, 14, 12, paint->visible.width - title_width - 24,
                          SV_ROLE_SECONDARY, SV_TEXT_LEFT, against);
     widen(&ranges->x_low, &ranges->x_high);

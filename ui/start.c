@@ -29,10 +29,10 @@ static void add_examples(GtkWidget *body, GtkWidget *heading, const SvWorkbench 
         GVariant *target = g_variant_new("(su)", workbench->id, i);
         if (i < SHOWN_EXAMPLES) {
             gtk_box_append(GTK_BOX(body),
-                           new_link(workbench->examples[i].title, "win.example", target));
+                           new_link(_(workbench->examples[i].title), "win.example", target));
             continue;
         }
-        g_autoptr(GMenuItem) item = g_menu_item_new(workbench->examples[i].title, NULL);
+        g_autoptr(GMenuItem) item = g_menu_item_new(_(workbench->examples[i].title), NULL);
         g_menu_item_set_action_and_target_value(item, "win.example", target);
         g_menu_append_item(more, item);
     }
@@ -40,8 +40,8 @@ static void add_examples(GtkWidget *body, GtkWidget *heading, const SvWorkbench 
         return;
     GtkWidget *button =
         g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "menu-model", more,
-                     "has-frame", FALSE, "tooltip-text", "More Examples", NULL);
-    g_autofree char *name = g_strdup_printf("More %s", workbench->title);
+                     "has-frame", FALSE, "tooltip-text", _("More Examples"), NULL);
+    g_autofree char *name = g_strdup_printf(_("More %s"), _(workbench->title));
     sv_widget_name(button, name);
     gtk_box_append(GTK_BOX(heading), button);
 }
@@ -53,16 +53,16 @@ static GtkWidget *new_card(const SvWorkbench *workbench) {
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(picture), draw_card, (gpointer)workbench, NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify",
                             G_CALLBACK(gtk_widget_queue_draw), picture, G_CONNECT_SWAPPED);
-    GtkWidget *create = g_object_new(GTK_TYPE_BUTTON, "label", "New", "action-name", "win.new",
+    GtkWidget *create = g_object_new(GTK_TYPE_BUTTON, "label", _("New"), "action-name", "win.new",
                                      "action-target", g_variant_new_string(workbench->id), NULL);
-    g_autofree char *name = g_strdup_printf("New %s", workbench->title);
+    g_autofree char *name = g_strdup_printf(_("New %s"), _(workbench->title));
     sv_widget_name(create, name);
     GtkWidget *heading = g_object_new(GTK_TYPE_BOX, "spacing", 6, "margin-start", 6, NULL),
-              *summary = sv_label_new(workbench->summary, "dim-label");
+              *summary = sv_label_new(_(workbench->summary), "dim-label");
     GtkWidget *body = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
                                    "css-classes", (const char *[]){"card-body", NULL}, NULL);
     g_object_set(summary, "margin-start", 6, "margin-bottom", 6, NULL);
-    gtk_box_append(GTK_BOX(heading), sv_label_new(workbench->title, "title-3"));
+    gtk_box_append(GTK_BOX(heading), sv_label_new(_(workbench->title), "title-3"));
     gtk_box_append(GTK_BOX(body), heading);
     gtk_box_append(GTK_BOX(body), summary);
     add_examples(body, heading, workbench);
@@ -91,7 +91,7 @@ static void list_recent(GtkWidget *row) {
             continue;
         if (!shown++)
             gtk_box_append(GTK_BOX(row),
-                           g_object_new(GTK_TYPE_LABEL, "label", "Recent", "margin-end", 12,
+                           g_object_new(GTK_TYPE_LABEL, "label", _("Recent"), "margin-end", 12,
                                         "css-classes", (const char *[]){"heading", NULL}, NULL));
         gtk_box_append(GTK_BOX(row),
                        new_link(gtk_recent_info_get_display_name(item->data), "win.open-uri",

@@ -56,7 +56,7 @@ GMenuModel *sv_menu_new(const char *const *table, gsize sections, gsize row_leng
     for (gsize i = 0; i < sections; i++) {
         g_autoptr(GMenu) section = g_menu_new();
         for (const char *const *item = table + i * row_length; *item; item += 2)
-            g_menu_append(section, item[0], item[1]);
+            g_menu_append(section, _(item[0]), item[1]);
         g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
     }
     return G_MENU_MODEL(menu);
@@ -102,6 +102,6 @@ void sv_choose_file(GtkWidget *parent, const char *title, const char *name, SvFi
 void sv_show_failure(GtkWidget *parent, const char *heading, const char *message) {
     GtkWidget *dialog =
         adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(parent)), heading, message);
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     gtk_window_present(GTK_WINDOW(dialog));
 }

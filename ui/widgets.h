@@ -2,6 +2,7 @@
 #pragma once
 
 #include <adwaita.h>
+#include <glib/gi18n.h>
 
 // Gives a widget its accessible name, by which tests find it too.
 void sv_widget_name(GtkWidget *widget, const char *name);

@@ -31,7 +31,8 @@ static void update_header(SvWindow *self) {
     gtk_widget_set_visible(self->panel_toggle, page != NULL);
     for (int redo = 0; redo < 2; redo++) {
         const char *label = page ? sv_page_undo_label(page, redo) : NULL;
-        g_autofree char *tip = g_strjoin(" ", redo ? "Redo" : "Undo", label, NULL);
+        g_autofree char *tip =
+            g_strchomp(g_strdup_printf(redo ? _("Redo %s") : _("Undo %s"), label ? label : ""));
         g_object_set(self->undo_buttons[redo], "tooltip-text", tip, "visible", page != NULL, NULL);
     }
     sv_window_update_actions(self);
@@ -108,11 +109,11 @@ static gboolean on_close_page(AdwTabView *tabs, AdwTabPage *tab, SvWindow *self)
         return GDK_EVENT_STOP;
     }
     AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), "Save Changes?", NULL));
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), _("Save Changes?"), NULL));
     adw_message_dialog_format_body(
-        dialog, "“%s” has changes that will be lost unless they are saved.", sv_page_name(page));
-    adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "discard", "_Discard", "save",
-                                     "_Save", NULL);
+        dialog, _("“%s” has changes that will be lost unless they are saved."), sv_page_name(page));
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"),
+                                     "save", _("_Save"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
     g_object_set(dialog, "default-response", "save", "close-response", "cancel", NULL);
@@ -153,30 +154,30 @@ static GtkWidget *new_header(SvWindow *self) {
     adw_header_bar_set_title_widget(header, self->titles);
 
     self->export_button =
-        g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Export", "name", "Export", NULL);
+        g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Export"), "name", "Export", NULL);
     gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(self->export_button), fill_export_menu,
                                           self, NULL);
     self->panel_toggle =
         g_object_new(GTK_TYPE_TOGGLE_BUTTON, "icon-name", "sidebar-show-right-symbolic",
-                     "tooltip-text", "Side Panel (F9)", "focus-on-click", FALSE, NULL);
-    sv_widget_name(self->panel_toggle, "Side Panel");
+                     "tooltip-text", _("Side Panel (F9)"), "focus-on-click", FALSE, NULL);
+    sv_widget_name(self->panel_toggle, _("Side Panel"));
     self->panel_binding = g_binding_group_new();
     g_binding_group_bind(self->panel_binding, "reveal-flap", self->panel_toggle, "active",
                          G_BINDING_BIDIRECTIONAL);
     g_autoptr(GMenuModel) menu = sv_window_main_menu();
     GtkWidget *menu_button =
         g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic", "menu-model", menu,
-                     "primary", TRUE, "tooltip-text", "Main Menu", NULL);
-    sv_widget_name(menu_button, "Main Menu");
+                     "primary", TRUE, "tooltip-text", _("Main Menu"), NULL);
+    sv_widget_name(menu_button, _("Main Menu"));
 
-    adw_header_bar_pack_start(header, g_object_new(GTK_TYPE_BUTTON, "label", "Open", "name", "Open",
-                                                   "action-name", "win.open", NULL));
+    adw_header_bar_pack_start(header, g_object_new(GTK_TYPE_BUTTON, "label", _("Open"), "name",
+                                                   "Open", "action-name", "win.open", NULL));
     adw_header_bar_pack_start(header,
-                              sv_icon_button_new("tab-new-symbolic", "Start Page", "win.start"));
+                              sv_icon_button_new("tab-new-symbolic", _("Start Page"), "win.start"));
     adw_header_bar_pack_start(header, self->undo_buttons[0] = sv_icon_button_new(
-                                          "edit-undo-symbolic", "Undo", "win.undo"));
+                                          "edit-undo-symbolic", _("Undo"), "win.undo"));
     adw_header_bar_pack_start(header, self->undo_buttons[1] = sv_icon_button_new(
-                                          "edit-redo-symbolic", "Redo", "win.redo"));
+                                          "edit-redo-symbolic", _("Redo"), "win.redo"));
     adw_header_bar_pack_start(header, self->spinner = g_object_new(GTK_TYPE_SPINNER, "visible",
                                                                    FALSE, "spinning", TRUE, NULL));
     adw_header_bar_pack_end(header, menu_button);

@@ -19,7 +19,7 @@ static void act_on_canvas(SvPage *page, const char *action) {
 }
 
 static void open_file(SvWindow *self, SvPage *page) {
-    sv_choose_file(GTK_WIDGET(self), "Open", NULL, on_file_chosen, NULL);
+    sv_choose_file(GTK_WIDGET(self), _("Open"), NULL, on_file_chosen, NULL);
 }
 static void paste(SvWindow *self, SvPage *page) {
     gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(self)), NULL, on_pasted,
@@ -94,15 +94,15 @@ static void present(SvWindow *self, SvPage *page) {
 
 static void explain(SvWindow *self, SvPage *page) {
     const SvWorkbench *workbench = sv_page_workbench(page);
-    GtkWidget *text = sv_label_new(workbench->explanation, "prose"),
+    GtkWidget *text = sv_label_new(_(workbench->explanation), "prose"),
               *column = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     g_object_set(text, "use-markup", TRUE, "yalign", 0.0F, NULL);
     gtk_box_append(GTK_BOX(column), adw_header_bar_new());
     gtk_box_append(GTK_BOX(column),
                    g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", text, "vexpand", TRUE,
                                 "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
-    GtkWidget *window = g_object_new(ADW_TYPE_WINDOW, "title", workbench->title, "content", column,
-                                     "transient-for", self, "destroy-with-parent", TRUE,
+    GtkWidget *window = g_object_new(ADW_TYPE_WINDOW, "title", _(workbench->title), "content",
+                                     column, "transient-for", self, "destroy-with-parent", TRUE,
                                      "default-width", 600, "default-height", 620, NULL);
     GtkEventController *keys = gtk_shortcut_controller_new();
     gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
@@ -116,7 +116,7 @@ static void about(SvWindow *self, SvPage *page) {
     adw_show_about_window(
         GTK_WINDOW(self), "application-name", "Solvarium", "application-icon", SV_APP_ID, "version",
         SV_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-        "Draw a hard problem, watch it being solved, and export the answer.", NULL);
+        _("Draw a hard problem, watch it being solved, and export the answer."), NULL);
 }
 
 static void show_shortcuts(SvWindow *self, SvPage *page);
@@ -126,30 +126,30 @@ static const struct {
     void (*act)(SvWindow *self, SvPage *page);
     gboolean needs_page;
 } commands[] = {
-    {"open", "<Control>o", "Documents", "Open", open_file},
-    {"paste", "<Control>v", "Documents", "Open Pasted Text", paste},
-    {"start", "<Control>t|<Control>n", "Documents", "Start Page", start_page},
-    {"save", "<Control>s", "Documents", "Save", save, TRUE},
-    {"save-as", "<Control><Shift>s", "Documents", "Save As", save_as, TRUE},
-    {"export", "<Control>e", "Documents", "Export", export, TRUE},
-    {"undo", "<Control>z", "Documents", "Undo", undo, TRUE},
-    {"redo", "<Control><Shift>z|<Control>y", "Documents", "Redo", redo, TRUE},
-    {"close-tab", "<Control>w", "Documents", "Close Tab", close_tab, TRUE},
-    {"quit", "<Control>q", "Documents", "Quit", quit},
-    {"run", "F5", "Running", "Run or Pause", run, TRUE},
-    {"stop", "<Shift>F5", "Running", "Stop", stop, TRUE},
-    {"step", "bracketright", "Running", "Step", step, TRUE},
-    {"back", "bracketleft", "Running", "Step Back", back, TRUE},
-    {"faster", "braceright", "Running", "Faster", faster, TRUE},
-    {"slower", "braceleft", "Running", "Slower", slower, TRUE},
-    {"source", "<Control>u", "View", "Source", source, TRUE},
-    {"fit", "<Control>0", "View", "Fit", fit, TRUE},
-    {"zoom-in", "<Control>plus|<Control>equal", "View", "Zoom In", zoom_in, TRUE},
-    {"zoom-out", "<Control>minus", "View", "Zoom Out", zoom_out, TRUE},
-    {"panel", "F9", "View", "Side Panel", panel, TRUE},
-    {"present", "F11", "View", "Presentation", present},
-    {"explain", "F1", "View", "Explanation", explain, TRUE},
-    {"shortcuts", "<Control>question", "View", "Keyboard Shortcuts", show_shortcuts},
+    {"open", "<Control>o", N_("Documents"), N_("Open"), open_file},
+    {"paste", "<Control>v", N_("Documents"), N_("Open Pasted Text"), paste},
+    {"start", "<Control>t|<Control>n", N_("Documents"), N_("Start Page"), start_page},
+    {"save", "<Control>s", N_("Documents"), N_("Save"), save, TRUE},
+    {"save-as", "<Control><Shift>s", N_("Documents"), N_("Save As"), save_as, TRUE},
+    {"export", "<Control>e", N_("Documents"), N_("Export"), export, TRUE},
+    {"undo", "<Control>z", N_("Documents"), N_("Undo"), undo, TRUE},
+    {"redo", "<Control><Shift>z|<Control>y", N_("Documents"), N_("Redo"), redo, TRUE},
+    {"close-tab", "<Control>w", N_("Documents"), N_("Close Tab"), close_tab, TRUE},
+    {"quit", "<Control>q", N_("Documents"), N_("Quit"), quit},
+    {"run", "F5", N_("Running"), N_("Run or Pause"), run, TRUE},
+    {"stop", "<Shift>F5", N_("Running"), N_("Stop"), stop, TRUE},
+    {"step", "bracketright", N_("Running"), N_("Step"), step, TRUE},
+    {"back", "bracketleft", N_("Running"), N_("Step Back"), back, TRUE},
+    {"faster", "braceright", N_("Running"), N_("Faster"), faster, TRUE},
+    {"slower", "braceleft", N_("Running"), N_("Slower"), slower, TRUE},
+    {"source", "<Control>u", N_("View"), N_("Source"), source, TRUE},
+    {"fit", "<Control>0", N_("View"), N_("Fit"), fit, TRUE},
+    {"zoom-in", "<Control>plus|<Control>equal", N_("View"), N_("Zoom In"), zoom_in, TRUE},
+    {"zoom-out", "<Control>minus", N_("View"), N_("Zoom Out"), zoom_out, TRUE},
+    {"panel", "F9", N_("View"), N_("Side Panel"), panel, TRUE},
+    {"present", "F11", N_("View"), N_("Presentation"), present},
+    {"explain", "F1", N_("View"), N_("Explanation"), explain, TRUE},
+    {"shortcuts", "<Control>question", N_("View"), N_("Keyboard Shortcuts"), show_shortcuts},
     {"about", .act = about},
 };
 
@@ -162,14 +162,14 @@ static void show_shortcuts(SvWindow *self, SvPage *page) {
             g_string_append_printf(
                 ui,
                 "%s<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-                i ? "</object></child>" : "", commands[i].group);
+                i ? "</object></child>" : "", _(commands[i].group));
         g_autofree char *keys =
             g_markup_escape_text(commands[i].keys, (gssize)strcspn(commands[i].keys, "|"));
         g_string_append_printf(
             ui,
             "<child><object class='GtkShortcutsShortcut'><property "
             "name='title'>%s</property><property name='accelerator'>%s</property></object></child>",
-            commands[i].title, keys);
+            _(commands[i].title), keys);
     }
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(
         g_string_append(ui, "</object></child></object></child></object></interface>")->str, -1);
@@ -186,7 +186,7 @@ static void on_command(GSimpleAction *action, GVariant *unused, gpointer self) {
 
 static void on_new(GSimpleAction *action, GVariant *id, gpointer self) {
     sv_window_add(
-        self, &(SvOpened){sv_workbench_find(g_variant_get_string(id, NULL)), .name = "Untitled"},
+        self, &(SvOpened){sv_workbench_find(g_variant_get_string(id, NULL)), .name = _("Untitled")},
         NULL);
 }
 
@@ -220,7 +220,7 @@ void sv_window_add_actions(SvWindow *self) {
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_action_map_add_action_entries(G_ACTION_MAP(self),
                                         &(GActionEntry){commands[i].name, on_command}, 1, self);
-        g_autofree char *action = g_strconcat("win.", commands[i].name, NULL);
+        g_autofree char *action = g_strconcat(_("win."), commands[i].name, NULL);
         if (commands[i].keys)
             gtk_shortcut_controller_add_shortcut(
                 keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(commands[i].keys),
@@ -250,10 +250,11 @@ void sv_window_update_actions(SvWindow *self) {
 
 GMenuModel *sv_window_main_menu(void) {
     static const char *const sections[][7] = {
-        {"_Save", "win.save", "Save _As…", "win.save-as", "_Close Tab", "win.close-tab"},
-        {"_Presentation", "win.present"},
-        {"_Explanation", "win.explain", "_Keyboard Shortcuts", "win.shortcuts", "A_bout Solvarium",
-         "win.about"},
+        {N_("_Save"), "win.save", N_("Save _As…"), "win.save-as", N_("_Close Tab"),
+         "win.close-tab"},
+        {N_("_Presentation"), "win.present"},
+        {N_("_Explanation"), "win.explain", N_("_Keyboard Shortcuts"), "win.shortcuts",
+         N_("A_bout Solvarium"), "win.about"},
     };
     return sv_menu_new((const char *const *)sections, G_N_ELEMENTS(sections),
                        G_N_ELEMENTS(*sections));

@@ -31,12 +31,12 @@ static void on_read(GObject *object, GAsyncResult *result, gpointer unused) {
         return;
     gtk_widget_set_visible(self->spinner, --self->loading > 0);
     g_autofree char *shown_name =
-        *opened->name ? g_filename_display_name(opened->name) : g_strdup("Pasted");
+        *opened->name ? g_filename_display_name(opened->name) : g_strdup(_("Pasted"));
     g_free(opened->name);
     opened->name = g_strdup(shown_name);
     if (opened->error && (!opened->workbench || !opened->bytes)) {
         g_autofree char *message = sv_error_describe(opened->error, shown_name);
-        sv_show_failure(GTK_WIDGET(self), "Could Not Open", message);
+        sv_show_failure(GTK_WIDGET(self), _("Could Not Open"), message);
         return;
     }
     SvPage *page = sv_window_add(self, opened, request->example);

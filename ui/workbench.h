@@ -1,6 +1,7 @@
 // What a workbench gives the frame, and what its page offers in return. The page owns the document
 // with its undo, file and recovery; the job with its run bar and timeline; the side panel, the
 // source view and export. All calls are on the main thread unless they say otherwise.
+// Text in a table is marked with N_() and the frame translates it; text in a call goes through _().
 #pragma once
 
 #include "engine/core/job.h"

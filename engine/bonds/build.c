@@ -5,27 +5,29 @@
 #include "engine/bonds/contacts.h"
 #include "engine/bonds/tidy.h"
 
+#include <glib/gi18n.h>
+
 enum { MOST_BUILT_ATOMS = 2000000, MOST_ATOMS_TO_RELAX = 2000 };
 
 static const double BOND = 1.42, CH_BOND = 1.09, ROOT3 = 1.7320508075688772;
 
-static const SvChoice shapes[] = {{"ring", "Ring"},
-                                  {"flake", "Graphene Flake"},
-                                  {"hexagon", "Graphene Hexagon"},
-                                  {"triangle", "Graphene Triangle"},
-                                  {"tube", "Nanotube"},
-                                  {"fullerene", "Fullerene"},
+static const SvChoice shapes[] = {{"ring", N_("Ring")},
+                                  {"flake", N_("Graphene Flake")},
+                                  {"hexagon", N_("Graphene Hexagon")},
+                                  {"triangle", N_("Graphene Triangle")},
+                                  {"tube", N_("Nanotube")},
+                                  {"fullerene", N_("Fullerene")},
                                   {NULL}};
 
 static const SvOption rows[] = {
-    {"shape", "Shape", "What to build", SV_OPTION_CHOICE, offsetof(SvBuildOptions, shape),
+    {"shape", N_("Shape"), N_("What to build"), SV_OPTION_CHOICE, offsetof(SvBuildOptions, shape),
      .initial = SV_BUILD_TUBE, .choices = shapes},
-    {"n", "n", "Atoms of a ring, rings on a side, or the first index", SV_OPTION_INTEGER,
+    {"n", "n", N_("Atoms of a ring, rings on a side, or the first index"), SV_OPTION_INTEGER,
      offsetof(SvBuildOptions, n), 6, 1, 2000},
-    {"m", "m", "Rings on a flake's other side, or the second index", SV_OPTION_INTEGER,
+    {"m", "m", N_("Rings on a flake's other side, or the second index"), SV_OPTION_INTEGER,
      offsetof(SvBuildOptions, m), 6, 0, 2000},
-    {"length", "Tube Length", "In angstroms", SV_OPTION_REAL, offsetof(SvBuildOptions, length), 20,
-     5, 1e5},
+    {"length", N_("Tube Length"), N_("In angstroms"), SV_OPTION_REAL,
+     offsetof(SvBuildOptions, length), 20, 5, 1e5},
 };
 
 const SvOptionTable sv_build_option_table = SV_OPTION_TABLE(rows, SvBuildOptions);

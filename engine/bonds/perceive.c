@@ -8,27 +8,29 @@
 #include "engine/bonds/stripped.h"
 #include "engine/core/solver.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
-static const SvChoice methods[] = {{"auto", "Blossom"}, {"tutte", "Rabin–Vazirani"}, {NULL}};
+static const SvChoice methods[] = {
+    {"auto", N_("Blossom")}, {"tutte", N_("Rabin–Vazirani")}, {NULL}};
 static const SvChoice hydrogen_modes[] = {
-    {"auto", "Judge"}, {"present", "All Present"}, {"absent", "Stripped"}, {NULL}};
+    {"auto", N_("Judge")}, {"present", N_("All Present")}, {"absent", N_("Stripped")}, {NULL}};
 
 static const SvOption rows[] = {
-    {"method", "Method",
-     "Match by blossoms, or on the Tutte matrix, which also tells the bonds that resonate",
+    {"method", N_("Method"),
+     N_("Match by blossoms, or on the Tutte matrix, which also tells the bonds that resonate"),
      SV_OPTION_CHOICE, offsetof(SvBondsOptions, method), .choices = methods},
-    {"hydrogens", "Hydrogens", "Whether the frames have their hydrogens", SV_OPTION_CHOICE,
+    {"hydrogens", N_("Hydrogens"), N_("Whether the frames have their hydrogens"), SV_OPTION_CHOICE,
      offsetof(SvBondsOptions, hydrogens), .choices = hydrogen_modes},
-    {"keep-bonds", "Keep Neighbours", "Keep the file's bonds, and find only their orders",
+    {"keep-bonds", N_("Keep Neighbours"), N_("Keep the file's bonds, and find only their orders"),
      SV_OPTION_FLAG, offsetof(SvBondsOptions, keep_bonds)},
-    {"skip-sweep", "Skip the Sweep",
-     "Pair atoms in random order, which leaves the blossom algorithm more paths to find",
+    {"skip-sweep", N_("Skip the Sweep"),
+     N_("Pair atoms in random order, which leaves the blossom algorithm more paths to find"),
      SV_OPTION_FLAG, offsetof(SvBondsOptions, skip_sweep)},
-    {"coordinate-bonds", "Bond Metals", "Join metals to their donors with coordinate bonds",
+    {"coordinate-bonds", N_("Bond Metals"), N_("Join metals to their donors with coordinate bonds"),
      SV_OPTION_FLAG, offsetof(SvBondsOptions, coordinate_bonds), .traits = SV_OPTION_ADVANCED},
-    {"pdb-cell", "Periodic PDB Cell", "Take a PDB file's CRYST1 cell as periodic", SV_OPTION_FLAG,
-     offsetof(SvBondsOptions, use_pdb_cell), .traits = SV_OPTION_ADVANCED},
+    {"pdb-cell", N_("Periodic PDB Cell"), N_("Take a PDB file's CRYST1 cell as periodic"),
+     SV_OPTION_FLAG, offsetof(SvBondsOptions, use_pdb_cell), .traits = SV_OPTION_ADVANCED},
 };
 
 const SvOptionTable sv_bonds_option_table = SV_OPTION_TABLE(rows, SvBondsOptions);

@@ -3,34 +3,37 @@
 #include "engine/csp/colouring.h"
 #include "engine/csp/run.h"
 
-static const SvChoice goals[] = {{"first", "One Solution"}, {"all", "All Solutions"},
-                                 {"count", "Their Number"}, {"reduce", "Reduced Domains"},
-                                 {"explain", "A Conflict"}, {NULL}};
-static const SvChoice methods[] = {{"auto", "Automatic"},
-                                   {"fc", "Forward Checking"},
-                                   {"fla", "Full Look-Ahead"},
-                                   {"bt", "Backtracking"},
-                                   {"cp", "Propagation"},
-                                   {"sat", "Clause Learning"},
+#include <glib/gi18n.h>
+
+static const SvChoice goals[] = {{"first", N_("One Solution")}, {"all", N_("All Solutions")},
+                                 {"count", N_("Their Number")}, {"reduce", N_("Reduced Domains")},
+                                 {"explain", N_("A Conflict")}, {NULL}};
+static const SvChoice methods[] = {{"auto", N_("Automatic")},
+                                   {"fc", N_("Forward Checking")},
+                                   {"fla", N_("Full Look-Ahead")},
+                                   {"bt", N_("Backtracking")},
+                                   {"cp", N_("Propagation")},
+                                   {"sat", N_("Clause Learning")},
                                    {NULL}};
-static const SvChoice orders[] = {{"auto", "Automatic"},      {"given", "As Given"},
-                                  {"dom", "Smallest Domain"}, {"domdeg", "dom/deg"},
-                                  {"domwdeg", "dom/wdeg"},    {NULL}};
+static const SvChoice orders[] = {{"auto", N_("Automatic")},      {"given", N_("As Given")},
+                                  {"dom", N_("Smallest Domain")}, {"domdeg", N_("dom/deg")},
+                                  {"domwdeg", N_("dom/wdeg")},    {NULL}};
 static const SvChoice consistencies[] = {
-    {"auto", "Automatic"}, {"none", "None"}, {"ac", "Arc"}, {"pc", "Path"}, {NULL}};
+    {"auto", N_("Automatic")}, {"none", N_("None")}, {"ac", N_("Arc")}, {"pc", N_("Path")}, {NULL}};
 
 static const SvOption rows[] = {
-    {"goal", "Find", "What to look for", SV_OPTION_CHOICE, offsetof(SvCspOptions, goal),
+    {"goal", N_("Find"), N_("What to look for"), SV_OPTION_CHOICE, offsetof(SvCspOptions, goal),
      .choices = goals, .traits = SV_OPTION_WINDOW_ONLY},
-    {"method", "Search",
-     "Forward checking, full look-ahead, backtracking, propagation or clause learning",
+    {"method", N_("Search"),
+     N_("Forward checking, full look-ahead, backtracking, propagation or clause learning"),
      SV_OPTION_CHOICE, offsetof(SvCspOptions, method), .choices = methods},
-    {"order", "Order", "Which variable to assign next", SV_OPTION_CHOICE,
+    {"order", N_("Order"), N_("Which variable to assign next"), SV_OPTION_CHOICE,
      offsetof(SvCspOptions, order), .choices = orders},
-    {"consistency", "Consistency", "Arc or path consistency to enforce before the search",
+    {"consistency", N_("Consistency"), N_("Arc or path consistency to enforce before the search"),
      SV_OPTION_CHOICE, offsetof(SvCspOptions, consistency), .choices = consistencies},
-    {"checks", "Count Checks", "Count constraint checks as a textbook does, on one CPU thread",
-     SV_OPTION_FLAG, offsetof(SvCspOptions, counts_checks), .traits = SV_OPTION_ADVANCED},
+    {"checks", N_("Count Checks"),
+     N_("Count constraint checks as a textbook does, on one CPU thread"), SV_OPTION_FLAG,
+     offsetof(SvCspOptions, counts_checks), .traits = SV_OPTION_ADVANCED},
 };
 
 const SvOption sv_csp_chosen_arc_option = {"arc", .type = SV_OPTION_INTEGER,

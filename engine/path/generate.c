@@ -4,26 +4,27 @@
 #include "engine/path/check.h"
 #include "kernels/runtime/random.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
 
-static const SvChoice kinds[] = {{"maze", "Maze"},
-                                 {"rooms", "Rooms"},
-                                 {"caves", "Caves"},
-                                 {"terrain", "Terrain"},
-                                 {"noise", "Scattered Walls"},
-                                 {"empty", "Empty"},
+static const SvChoice kinds[] = {{"maze", N_("Maze")},
+                                 {"rooms", N_("Rooms")},
+                                 {"caves", N_("Caves")},
+                                 {"terrain", N_("Terrain")},
+                                 {"noise", N_("Scattered Walls")},
+                                 {"empty", N_("Empty")},
                                  {NULL}};
 
 static const SvOption rows[] = {
-    {"kind", "Kind", "What kind of map to make", SV_OPTION_CHOICE, offsetof(SvPathRecipe, kind),
-     .choices = kinds},
-    {"width", "Width", "The columns of a generated map", SV_OPTION_INTEGER,
+    {"kind", N_("Kind"), N_("What kind of map to make"), SV_OPTION_CHOICE,
+     offsetof(SvPathRecipe, kind), .choices = kinds},
+    {"width", N_("Width"), N_("The columns of a generated map"), SV_OPTION_INTEGER,
      offsetof(SvPathRecipe, width), .initial = 63, .least = 4, .most = SV_PATH_MOST_SIDE},
-    {"height", "Height", "The rows of a generated map", SV_OPTION_INTEGER,
+    {"height", N_("Height"), N_("The rows of a generated map"), SV_OPTION_INTEGER,
      offsetof(SvPathRecipe, height), .initial = 41, .least = 4, .most = SV_PATH_MOST_SIDE},
-    {"scale", "Scale", "The width of a generated map's corridors and doors", SV_OPTION_INTEGER,
-     offsetof(SvPathRecipe, scale), .initial = 1, .least = 1, .most = 256},
+    {"scale", N_("Scale"), N_("The width of a generated map's corridors and doors"),
+     SV_OPTION_INTEGER, offsetof(SvPathRecipe, scale), .initial = 1, .least = 1, .most = 256},
 };
 
 const SvOptionTable sv_path_recipe_table = SV_OPTION_TABLE(rows, SvPathRecipe);

@@ -1,5 +1,6 @@
 #include "engine/sudoku/logic.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define FOR_EACH_BIT(i, bits)                                                           \
@@ -7,8 +8,12 @@
          i##_left &= i##_left - 1)
 
 const SvChoice sv_sudoku_levels[] = {
-    {"any", "Any"},   {"easy", "Easy"},     {"medium", "Medium"},
-    {"hard", "Hard"}, {"expert", "Expert"}, {"extreme", "Extreme"},
+    {"any", N_("Any")},
+    {"easy", N_("Easy")},
+    {"medium", N_("Medium")},
+    {"hard", N_("Hard")},
+    {"expert", N_("Expert")},
+    {"extreme", N_("Extreme")},
     {NULL},
 };
 

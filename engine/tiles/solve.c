@@ -1,27 +1,30 @@
 // The job: batches, the choice of tables, checking and delivery.
 #include "engine/tiles/run.h"
 
-static const SvChoice methods[] = {{"auto", "IDA*"}, {"astar", "A*"}, {NULL}};
-static const SvChoice heuristics[] = {{"patterns", "Pattern Tables"},
-                                      {"conflict", "Linear Conflict"},
-                                      {"manhattan", "Manhattan"},
-                                      {"misplaced", "Misplaced Tiles"},
+#include <glib/gi18n.h>
+
+static const SvChoice methods[] = {{"auto", N_("IDA*")}, {"astar", "A*"}, {NULL}};
+static const SvChoice heuristics[] = {{"patterns", N_("Pattern Tables")},
+                                      {"conflict", N_("Linear Conflict")},
+                                      {"manhattan", N_("Manhattan")},
+                                      {"misplaced", N_("Misplaced Tiles")},
                                       {NULL}};
-static const SvChoice sizes[] = {{"auto", "To Suit the Job"},
-                                 {"small", "Small"},
-                                 {"medium", "Medium"},
-                                 {"large", "Large"},
+static const SvChoice sizes[] = {{"auto", N_("To Suit the Job")},
+                                 {"small", N_("Small")},
+                                 {"medium", N_("Medium")},
+                                 {"large", N_("Large")},
                                  {NULL}};
 
 static const SvOption rows[] = {
-    {"method", "Method", "Iterative deepening, or A*, which keeps every node that it has seen",
-     SV_OPTION_CHOICE, offsetof(SvTileOptions, method), .choices = methods},
-    {"heuristic", "Heuristic", "How the moves still needed are estimated", SV_OPTION_CHOICE,
+    {"method", N_("Method"),
+     N_("Iterative deepening, or A*, which keeps every node that it has seen"), SV_OPTION_CHOICE,
+     offsetof(SvTileOptions, method), .choices = methods},
+    {"heuristic", N_("Heuristic"), N_("How the moves still needed are estimated"), SV_OPTION_CHOICE,
      offsetof(SvTileOptions, heuristic), .choices = heuristics},
-    {"tables", "Tables", "The size of the pattern databases", SV_OPTION_CHOICE,
+    {"tables", N_("Tables"), N_("The size of the pattern databases"), SV_OPTION_CHOICE,
      offsetof(SvTileOptions, tables), .choices = sizes},
-    {"memory", "Memory (MB)", "The most megabytes that A* may take", SV_OPTION_INTEGER,
-     offsetof(SvTileOptions, memory), 0, 0, 1e7, .zero_means = "Automatic",
+    {"memory", N_("Memory (MB)"), N_("The most megabytes that A* may take"), SV_OPTION_INTEGER,
+     offsetof(SvTileOptions, memory), 0, 0, 1e7, .zero_means = N_("Automatic"),
      .traits = SV_OPTION_ADVANCED},
 };
 

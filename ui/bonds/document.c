@@ -1,5 +1,7 @@
 #include "ui/bonds/document.h"
 
+#include <glib/gi18n.h>
+
 static GBytes *wrap(SvMolecule *molecule) {
     return g_bytes_new_with_free_func(molecule, sizeof *molecule, (GDestroyNotify)sv_molecule_free,
                                       molecule);
@@ -64,8 +66,8 @@ GBytes *sv_mol_document_write(const char *name, gconstpointer document, GError *
             (SvMolecule *)sv_mol_document_record(records, i); // Kekulé output changes nothing
         if (format != SV_CHEM_SDF && !(format == SV_CHEM_XYZ && fits_xyz(molecule))) {
             sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
-                         "only an .sdf file can hold this document's bonds and pins; Export has "
-                         "the other formats");
+                         _("only an .sdf file can hold this document's bonds and pins; Export has "
+                           "the other formats"));
             return NULL;
         }
         if (!sv_write_molecule(molecule, format, SV_RINGS_KEKULE, text, error))

@@ -61,7 +61,7 @@ void sv_mol_set_element(SvMolBench *bench, guint element) {
         SvAtom *atom = &molecule->atoms[selected_atom(bench, i)];
         *atom = (SvAtom){atom->position, element};
     }
-    commit_and_solve(bench, molecule, "Change Element");
+    commit_and_solve(bench, molecule, _("Change Element"));
 }
 
 void sv_mol_pin_charge(SvMolBench *bench, gboolean is_pinned, int charge) {
@@ -70,7 +70,7 @@ void sv_mol_pin_charge(SvMolBench *bench, gboolean is_pinned, int charge) {
     SvMolecule *molecule = sv_mol_edit_begin(bench);
     for (guint i = 0; i < bench->selected->len; i++)
         sv_edit_pin_charge(molecule, selected_atom(bench, i), is_pinned, charge);
-    commit_and_solve(bench, molecule, is_pinned ? "Pin Charge" : "Free Charge");
+    commit_and_solve(bench, molecule, is_pinned ? _("Pin Charge") : _("Free Charge"));
 }
 
 // Two selected atoms without a bond get one.
@@ -85,7 +85,7 @@ void sv_mol_pin_order(SvMolBench *bench, SvOrder order) {
     else if (order == SV_ORDER_UNDECIDED && !molecule->is_flat && !bench->bond_is_selected)
         molecule->bonds[bond].flags = SV_BOND_PINNED;
     bench->bond_is_selected = TRUE;
-    commit_and_solve(bench, molecule, order == SV_ORDER_UNDECIDED ? "Free Bond" : "Pin Bond");
+    commit_and_solve(bench, molecule, order == SV_ORDER_UNDECIDED ? _("Free Bond") : _("Pin Bond"));
 }
 
 // In space the distances would bring a deleted bond back, so it is forbidden instead.
@@ -106,7 +106,7 @@ void sv_mol_delete(SvMolBench *bench) {
     sv_molecule_remove_atoms(molecule, marks);
     g_array_set_size(bench->selected, 0);
     bench->bond_is_selected = FALSE;
-    sv_mol_edit_commit(bench, molecule, "Delete");
+    sv_mol_edit_commit(bench, molecule, _("Delete"));
 }
 
 void sv_mol_grow(SvMolBench *bench, guint element) {
@@ -124,7 +124,7 @@ void sv_mol_grow(SvMolBench *bench, guint element) {
     guint32 atom = sv_edit_place_atom(molecule, element, position);
     if (from != SV_NOBODY && from != atom)
         sv_edit_join(molecule, from, atom);
-    sv_mol_edit_commit(bench, molecule, "Add Atom");
+    sv_mol_edit_commit(bench, molecule, _("Add Atom"));
     sv_mol_select(bench, (SvPart){SV_PART_ATOM, atom}, FALSE);
 }
 
@@ -150,7 +150,7 @@ void sv_mol_add_ring(SvMolBench *bench, guint size, double x, double y) {
         sv_edit_add_ring(molecule, size, sv_camera_unproject(camera, x, y, camera->centre),
                          camera->rows[1], camera->rows[2]);
     }
-    sv_mol_edit_commit(bench, molecule, "Add Ring");
+    sv_mol_edit_commit(bench, molecule, _("Add Ring"));
     sv_mol_select(bench, (SvPart){SV_PART_NONE}, FALSE);
 }
 
@@ -175,12 +175,12 @@ void sv_mol_add_hydrogens(SvMolBench *bench) {
     guint32 before = molecule->atom_count;
     sv_add_hydrogens(molecule);
     if (molecule->atom_count == before) {
-        sv_page_toast(bench->page, "No hydrogens are missing");
+        sv_page_toast(bench->page, _("No hydrogens are missing"));
         return;
     }
     molecule->verdict = SV_HYDROGENS_UNJUDGED;
     molecule->knows_resonance = FALSE;
-    commit_and_solve(bench, g_steal_pointer(&molecule), "Add Hydrogens");
+    commit_and_solve(bench, g_steal_pointer(&molecule), _("Add Hydrogens"));
 }
 
 // A drawing can be tidied even when it has no solution.
@@ -194,5 +194,5 @@ void sv_mol_tidy(SvMolBench *bench) {
         sv_molecule_copy(tidied->atom_count == record->atom_count ? record : tidied);
     for (guint32 i = 0; i < molecule->atom_count; i++)
         molecule->atoms[i].position = tidied->atoms[i].position;
-    commit_and_solve(bench, molecule, "Tidy");
+    commit_and_solve(bench, molecule, _("Tidy"));
 }

@@ -43,7 +43,7 @@ static gboolean write_records(Work *work, SvChemFormat format, FILE *file, GErro
         g_autoptr(GString) text = g_string_new(NULL);
         if ((!is_solved && !sv_perceive(molecule, &(SvPerception){&work->options}, error)) ||
             !sv_write_molecule(molecule, format, SV_RINGS_AS_USUAL, text, error)) {
-            g_prefix_error(error, "Record %u: ", record + 1);
+            g_prefix_error(error, _("Record %u: "), record + 1);
             return FALSE;
         }
         fwrite(text->str, 1, text->len, file);
@@ -76,12 +76,12 @@ static gboolean has_many(gpointer self) {
 }
 
 const SvExport sv_mol_exports[] = {
-    {"Molecule as SDF", ".sdf", has_atoms, write_sdf, prepare_one, free_work},
-    {"Molecule as MOL2", ".mol2", has_atoms, write_mol2, prepare_one, free_work},
-    {"Molecule as CML", ".cml", has_atoms, write_cml, prepare_one, free_work},
-    {"Molecule as XYZ", ".xyz", is_in_space, write_xyz, prepare_one, free_work},
-    {"Molecule as SMILES", ".smi", has_atoms, write_smiles, prepare_one, free_work},
-    {"All Records as SDF", ".sdf", has_many, write_sdf, prepare_all, free_work},
-    {"All Records as SMILES", ".smi", has_many, write_smiles, prepare_all, free_work},
+    {N_("Molecule as SDF"), ".sdf", has_atoms, write_sdf, prepare_one, free_work},
+    {N_("Molecule as MOL2"), ".mol2", has_atoms, write_mol2, prepare_one, free_work},
+    {N_("Molecule as CML"), ".cml", has_atoms, write_cml, prepare_one, free_work},
+    {N_("Molecule as XYZ"), ".xyz", is_in_space, write_xyz, prepare_one, free_work},
+    {N_("Molecule as SMILES"), ".smi", has_atoms, write_smiles, prepare_one, free_work},
+    {N_("All Records as SDF"), ".sdf", has_many, write_sdf, prepare_all, free_work},
+    {N_("All Records as SMILES"), ".smi", has_many, write_smiles, prepare_all, free_work},
     {NULL},
 };

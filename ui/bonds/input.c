@@ -6,8 +6,6 @@
 
 static const char *const elements[] = {"C",  "H",  "N", "O", "S",  "P", "F",
                                        "Cl", "Br", "I", "B", "Si", NULL};
-static const char *const ring_sizes[] = {"3-ring", "4-ring", "5-ring", "6-ring",
-                                         "7-ring", "8-ring", NULL};
 
 static const double RADIANS_PER_PIXEL = 0.01, KEY_RADIANS = 0.15, SLACK_PIXELS = 3;
 
@@ -15,12 +13,15 @@ GtkWidget *sv_mol_tool_options_new(SvMolBench *bench) {
     GtkWidget *box =
         g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"linked", NULL}, NULL);
     bench->element_choice = gtk_drop_down_new_from_strings(elements);
-    bench->ring_choice = gtk_drop_down_new_from_strings(ring_sizes);
+    GtkStringList *ring_sizes = gtk_string_list_new(NULL);
+    for (int size = 3; size <= 8; size++)
+        gtk_string_list_take(ring_sizes, g_strdup_printf(_("%d-ring"), size));
+    bench->ring_choice = gtk_drop_down_new(G_LIST_MODEL(ring_sizes), NULL);
     gtk_drop_down_set_selected(GTK_DROP_DOWN(bench->ring_choice), 6 - 3);
     for (int i = 0; i < 2; i++) {
         GtkWidget *choice = i ? bench->ring_choice : bench->element_choice;
-        sv_widget_name(choice, i ? "Ring to Draw" : "Element to Draw");
-        gtk_widget_set_tooltip_text(choice, i ? "Ring to Draw" : "Element to Draw");
+        sv_widget_name(choice, i ? _("Ring to Draw") : _("Element to Draw"));
+        gtk_widget_set_tooltip_text(choice, i ? _("Ring to Draw") : _("Element to Draw"));
         gtk_box_append(GTK_BOX(box), choice);
     }
     return box;
@@ -142,7 +143,7 @@ static void drop(SvMolBench *bench, const SvPointer *pointer) {
         return;
     SvMolecule *molecule = sv_mol_edit_begin(bench);
     (gesture == MOVE ? move_selection : draw_bond)(bench, molecule, pointer);
-    sv_mol_edit_commit(bench, molecule, gesture == MOVE ? "Move" : "Add Bond");
+    sv_mol_edit_commit(bench, molecule, gesture == MOVE ? _("Move") : _("Add Bond"));
 }
 
 // Free, then pinned as single, double and triple.
@@ -169,7 +170,7 @@ static void draw_at(SvMolBench *bench, SvPart part, const SvPointer *pointer) {
         sv_edit_place_atom(
             molecule, element,
             sv_camera_unproject(&bench->camera, pointer->x, pointer->y, bench->camera.centre));
-        sv_mol_edit_commit(bench, molecule, "Add Atom");
+        sv_mol_edit_commit(bench, molecule, _("Add Atom"));
     }
 }
 
@@ -186,31 +187,31 @@ static void click(SvMolBench *bench, const SvPointer *pointer) {
 }
 
 static void show_menu(SvMolBench *bench, const SvPointer *pointer) {
-    static const char *const bond_items[] = {"Pin as Single",
+    static const char *const bond_items[] = {N_("Pin as Single"),
                                              "page.order(1)",
-                                             "Pin as Double",
+                                             N_("Pin as Double"),
                                              "page.order(2)",
-                                             "Pin as Triple",
+                                             N_("Pin as Triple"),
                                              "page.order(3)",
-                                             "Forbid",
+                                             N_("Forbid"),
                                              "page.order(0)",
-                                             "Free",
+                                             N_("Free"),
                                              "page.order(8)",
-                                             "Delete",
+                                             N_("Delete"),
                                              "page.delete",
                                              NULL};
-    static const char *const atom_items[] = {"Pin as +1",
+    static const char *const atom_items[] = {N_("Pin as +1"),
                                              "page.charge(1)",
-                                             "Pin as Neutral",
+                                             N_("Pin as Neutral"),
                                              "page.charge(0)",
-                                             "Pin as −1",
+                                             N_("Pin as −1"),
                                              "page.charge(-1)",
-                                             "Free",
+                                             N_("Free"),
                                              "page.free-charge",
-                                             "Delete",
+                                             N_("Delete"),
                                              "page.delete",
                                              NULL};
-    static const char *const other_items[] = {"Add Hydrogens", "page.hydrogens", "Tidy",
+    static const char *const other_items[] = {N_("Add Hydrogens"), "page.hydrogens", N_("Tidy"),
                                               "page.tidy", NULL};
     SvPart part = pick(bench, sv_mol_bench_shown(bench), pointer);
     if (!is_selected(bench, part))
@@ -220,7 +221,7 @@ static void show_menu(SvMolBench *bench, const SvPointer *pointer) {
                                    : part.kind               ? atom_items
                                                              : other_items;
          *item; item += 2)
-        g_menu_append(menu, item[0], item[1]);
+        g_menu_append(menu, _(item[0]), item[1]);
     sv_canvas_pop_up(bench->canvas,
                      GTK_POPOVER(gtk_popover_menu_new_from_model(G_MENU_MODEL(menu))), pointer->x,
                      pointer->y);

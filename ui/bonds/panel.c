@@ -3,8 +3,10 @@
 #include "ui/form.h"
 #include "ui/widgets.h"
 
-static const char *const charge_names[] = {"Free", "−3", "−2", "−1", "0", "+1", "+2", "+3", NULL};
-static const char *const order_names[] = {"Free", "Single", "Double", "Triple", "Forbidden", NULL};
+static const char *const charge_names[] = {N_("Free"), "−3", "−2", "−1", "0",
+                                           "+1",       "+2", "+3", NULL};
+static const char *const order_names[] = {N_("Free"),   N_("Single"),    N_("Double"),
+                                          N_("Triple"), N_("Forbidden"), NULL};
 static const SvOrder orders[] = {SV_ORDER_UNDECIDED, 1, 2, 3, SV_ORDER_FORBIDDEN};
 
 enum { PLACE_OF_ZERO = 4 };
@@ -41,7 +43,7 @@ static void on_element(GtkWidget *entry, SvMolBench *bench) {
     guint16 isotope;
     guint element = sv_span_to_element(
         sv_span_trim(sv_span_of(gtk_editable_get_text(GTK_EDITABLE(entry)))), &isotope);
-    sv_show_mistake(entry, bench->panel.mistake, element ? NULL : "No element has that symbol.");
+    sv_show_mistake(entry, bench->panel.mistake, element ? NULL : _("No element has that symbol."));
     if (element)
         sv_mol_set_element(bench, element);
 }
@@ -53,7 +55,7 @@ static void on_total(GtkWidget *entry, SvMolBench *bench) {
              is_sound =
                  !is_given || (sv_span_to_integer(text, &total) && ABS(total) <= SV_MOST_ATOMS);
     sv_show_mistake(entry, bench->panel.mistake,
-                    is_sound ? NULL : "Give a whole number, or nothing to infer it.");
+                    is_sound ? NULL : _("Give a whole number, or nothing to infer it."));
     if (!is_sound)
         return;
     SvMolecule *molecule = sv_mol_edit_begin(bench);
@@ -61,7 +63,7 @@ static void on_total(GtkWidget *entry, SvMolBench *bench) {
     molecule->total_charge = total;
     sv_page_commit(bench->page,
                    sv_mol_document_with(sv_page_document(bench->page), bench->record, molecule),
-                   "Set Total Charge", SV_EDIT_PLAIN);
+                   _("Set Total Charge"), SV_EDIT_PLAIN);
 }
 
 // An empty tab takes the new molecule; otherwise it opens beside.
@@ -79,7 +81,7 @@ static void on_build(GtkWidget *button, SvMolBench *bench) {
     if (sv_mol_bench_record(bench)->atom_count)
         sv_page_open_beside(bench->page, "bonds", name, sv_mol_document_of(molecule));
     else
-        sv_mol_edit_commit(bench, molecule, "Build");
+        sv_mol_edit_commit(bench, molecule, _("Build"));
 }
 
 static void on_build_option(const SvOption *option, double value, gpointer data) {
@@ -93,7 +95,7 @@ static void on_build_option(const SvOption *option, double value, gpointer data)
 static GtkWidget *new_builder(SvMolBench *bench) {
     GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                                   12, "width-request", 280, NULL);
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", "Build Molecule", NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", _("Build Molecule"), NULL);
     sv_options_reset(&sv_build_option_table, &bench->build);
     bench->panel.build_mistake = sv_label_new("", "error");
     gtk_widget_set_visible(bench->panel.build_mistake, FALSE);
@@ -102,9 +104,9 @@ static GtkWidget *new_builder(SvMolBench *bench) {
     gtk_box_append(GTK_BOX(box), bench->panel.build_mistake);
     gtk_box_append(GTK_BOX(box), button);
     g_signal_connect(button, "clicked", G_CALLBACK(on_build), bench);
-    GtkWidget *opener = g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Build", "popover",
+    GtkWidget *opener = g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Build"), "popover",
                                      g_object_new(GTK_TYPE_POPOVER, "child", box, NULL), NULL);
-    sv_widget_name(opener, "Build");
+    sv_widget_name(opener, _("Build"));
     return opener;
 }
 
@@ -119,7 +121,10 @@ static GtkWidget *add_entry(SvMolBench *bench, GtkWidget *rows, const char *labe
 
 static GtkWidget *add_choice(SvMolBench *bench, GtkWidget *rows, const char *label,
                              const char *const *names) {
-    GtkWidget *choice = gtk_drop_down_new_from_strings(names);
+    GtkStringList *labels = gtk_string_list_new(NULL);
+    for (; *names; names++)
+        gtk_string_list_append(labels, _(*names));
+    GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
     g_signal_connect(choice, "notify::selected", G_CALLBACK(on_choice), bench);
     sv_rows_add(rows, label, choice);
     return choice;
@@ -127,27 +132,27 @@ static GtkWidget *add_choice(SvMolBench *bench, GtkWidget *rows, const char *lab
 
 static GtkWidget *new_molecule_section(SvMolBench *bench) {
     SvMolPanel *panel = &bench->panel;
-    GtkWidget *section = sv_section_new("Molecule"), *rows = sv_rows_new();
+    GtkWidget *section = sv_section_new(_("Molecule")), *rows = sv_rows_new();
     GtkWidget *browser = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0),
               *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    panel->total = add_entry(bench, rows, "Total Charge", "Inferred", G_CALLBACK(on_total));
+    panel->total = add_entry(bench, rows, _("Total Charge"), _("Inferred"), G_CALLBACK(on_total));
     gtk_box_append(GTK_BOX(browser),
-                   sv_icon_button_new("go-previous-symbolic", "Previous Structure",
+                   sv_icon_button_new("go-previous-symbolic", _("Previous Structure"),
                                       "page.previous-structure"));
     gtk_box_append(GTK_BOX(browser), panel->structure_label = g_object_new(
                                          GTK_TYPE_LABEL, "name", "Structure Number", "css-classes",
                                          (const char *[]){"numeric", NULL}, NULL));
-    gtk_box_append(GTK_BOX(browser),
-                   sv_icon_button_new("go-next-symbolic", "Next Structure", "page.next-structure"));
-    sv_rows_add(rows, "Kekulé", browser);
+    gtk_box_append(GTK_BOX(browser), sv_icon_button_new("go-next-symbolic", _("Next Structure"),
+                                                        "page.next-structure"));
+    sv_rows_add(rows, _("Kekulé"), browser);
     panel->structure_row = gtk_widget_get_ancestor(browser, GTK_TYPE_LIST_BOX_ROW);
     GtkWidget *hydrogens =
-        g_object_new(GTK_TYPE_BUTTON, "label", "Add H", "action-name", "page.hydrogens",
-                     "tooltip-text", "Add Hydrogens (Ctrl+H)", "hexpand", TRUE, NULL);
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Add H"), "action-name", "page.hydrogens",
+                     "tooltip-text", _("Add Hydrogens (Ctrl+H)"), "hexpand", TRUE, NULL);
     gtk_box_append(GTK_BOX(buttons), hydrogens);
     gtk_box_append(GTK_BOX(buttons),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Tidy", "action-name", "page.tidy",
-                                "tooltip-text", "Tidy the Geometry (Ctrl+L)", "hexpand", TRUE,
+                   g_object_new(GTK_TYPE_BUTTON, "label", _("Tidy"), "action-name", "page.tidy",
+                                "tooltip-text", _("Tidy the Geometry (Ctrl+L)"), "hexpand", TRUE,
                                 NULL));
     gtk_box_append(GTK_BOX(buttons), new_builder(bench));
     gtk_widget_set_hexpand(buttons, FALSE);
@@ -167,13 +172,13 @@ void sv_mol_panel_add(SvMolBench *bench) {
     sv_page_add_actions(bench->page, actions, G_N_ELEMENTS(actions), bench);
     sv_page_add_shortcut(bench->page, "<Control>h", "page.hydrogens");
     sv_page_add_shortcut(bench->page, "<Control>l", "page.tidy");
-    panel->section = sv_section_new("Selection");
+    panel->section = sv_section_new(_("Selection"));
     gtk_box_append(GTK_BOX(panel->section), panel->heading = sv_label_new("", "dim-label"));
     gtk_box_append(GTK_BOX(panel->section), panel->atom_rows = sv_rows_new());
     gtk_box_append(GTK_BOX(panel->section), panel->bond_rows = sv_rows_new());
-    panel->element = add_entry(bench, panel->atom_rows, "Element", NULL, G_CALLBACK(on_element));
-    panel->charge = add_choice(bench, panel->atom_rows, "Pinned Charge", charge_names);
-    panel->order = add_choice(bench, panel->bond_rows, "Pinned Order", order_names);
+    panel->element = add_entry(bench, panel->atom_rows, _("Element"), NULL, G_CALLBACK(on_element));
+    panel->charge = add_choice(bench, panel->atom_rows, _("Pinned Charge"), charge_names);
+    panel->order = add_choice(bench, panel->bond_rows, _("Pinned Order"), order_names);
     sv_page_add_section(bench->page, panel->section);
     sv_page_add_section(bench->page, new_molecule_section(bench));
 }
@@ -182,34 +187,35 @@ static void describe_atom(const SvMolecule *molecule, guint32 number, GString *t
     const SvAtom *atom = &molecule->atoms[number];
     if (molecule->labels && *molecule->labels[number].residue) {
         const SvAtomLabel *label = &molecule->labels[number];
-        g_string_append_printf(text, ", %s of %s %d", label->name, label->residue,
+        g_string_append_printf(text, _(", %s of %s %d"), label->name, label->residue,
                                label->residue_number);
     }
     if (atom->charge)
-        g_string_append_printf(text, ", charge %+d", atom->charge);
+        g_string_append_printf(text, _(", charge %+d"), atom->charge);
     if (atom->unpaired)
-        g_string_append_printf(text, ", %d unpaired", atom->unpaired);
+        g_string_append_printf(text, _(", %d unpaired"), atom->unpaired);
     if (atom->hydrogens)
-        g_string_append_printf(text, ", with %d H", atom->hydrogens);
-    g_string_append(text, atom->flags & SV_ATOM_AROMATIC ? ", aromatic" : "");
+        g_string_append_printf(text, _(", with %d H"), atom->hydrogens);
+    g_string_append(text, atom->flags & SV_ATOM_AROMATIC ? _(", aromatic") : "");
 }
 
 static void describe_pair(const SvMolBench *bench, const SvMolecule *molecule, const guint32 *pair,
                           GString *text) {
-    static const char *const names[] = {"forbidden", "single",   "double",
-                                        "triple",    "aromatic", [SV_ORDER_UNDECIDED] = "undecided",
-                                        "coordinate"};
+    static const char *const names[] = {N_("forbidden"), N_("single"),
+                                        N_("double"),    N_("triple"),
+                                        N_("aromatic"),  [SV_ORDER_UNDECIDED] = N_("undecided"),
+                                        N_("coordinate")};
     guint32 number = sv_mol_selected_bond(bench, molecule);
     SvBond bond = number == SV_NOBODY ? (SvBond){{pair[0], pair[1]}} : molecule->bonds[number];
     g_autofree char *other = sv_molecule_atom_name(molecule, pair[1]);
     g_string_append_printf(text, "–%s, %s", other,
-                           number == SV_NOBODY ? "not bonded" : names[bond.order]);
+                           number == SV_NOBODY ? _("not bonded") : _(names[bond.order]));
     if (!molecule->is_flat)
         g_string_append_printf(text, ", %.2f Å",
                                sv_vector_length(sv_molecule_bond_vector(molecule, &bond, pair[0])));
-    g_string_append(text, bond.flags & SV_BOND_AROMATIC ? ", aromatic" : "");
+    g_string_append(text, bond.flags & SV_BOND_AROMATIC ? _(", aromatic") : "");
     if (molecule->knows_resonance && number != SV_NOBODY)
-        g_string_append(text, bond.flags & SV_BOND_RESONATES ? ", resonates" : ", fixed");
+        g_string_append(text, bond.flags & SV_BOND_RESONATES ? _(", resonates") : _(", fixed"));
 }
 
 static void fill_selection(SvMolBench *bench) {
@@ -220,7 +226,7 @@ static void fill_selection(SvMolBench *bench) {
     g_autofree char *name = sv_molecule_atom_name(molecule, selected[0]);
     g_autoptr(GString) text = g_string_new(name);
     if (bench->selected->len > 2)
-        g_string_printf(text, "%u atoms", bench->selected->len);
+        g_string_printf(text, _("%u atoms"), bench->selected->len);
     else if (bench->selected->len == 2)
         describe_pair(bench, molecule, selected, text);
     else
@@ -261,7 +267,7 @@ void sv_mol_panel_refresh(SvMolBench *bench) {
     gtk_widget_set_visible(panel->structure_row, has_structures);
     g_autofree char *number =
         has_structures
-            ? g_strdup_printf("%u of %u%s", outcome->structure + 1, outcome->structures->len,
+            ? g_strdup_printf(_("%u of %u%s"), outcome->structure + 1, outcome->structures->len,
                               outcome->has_all_structures ? "" : "+")
             : NULL;
     gtk_label_set_text(GTK_LABEL(panel->structure_label), number);

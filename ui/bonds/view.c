@@ -3,21 +3,22 @@
 
 enum { MATRIX_WIDTH = 250, MATRIX_MARGIN = 14 };
 
-static const SvTool tools[] = {{"sv-pointer-symbolic", "Select and Turn"},
-                               {"sv-link-symbolic", "Draw Atoms and Bonds"},
-                               {"sv-ring-symbolic", "Draw Rings"},
-                               {"edit-clear-symbolic", "Erase"},
+static const SvTool tools[] = {{"sv-pointer-symbolic", N_("Select and Turn")},
+                               {"sv-link-symbolic", N_("Draw Atoms and Bonds")},
+                               {"sv-ring-symbolic", N_("Draw Rings")},
+                               {"edit-clear-symbolic", N_("Erase")},
                                {NULL}};
 
-static const SvLegendEntry step_legend[] = {{"Undecided", SV_ROLE_WAITING, SV_MARK_LINK},
-                                            {"In hand", SV_ROLE_IN_HAND, SV_MARK_LINK},
-                                            {"Matched", SV_ROLE_SETTLED, SV_MARK_LINK},
+static const SvLegendEntry step_legend[] = {{N_("Undecided"), SV_ROLE_WAITING, SV_MARK_LINK},
+                                            {N_("In hand"), SV_ROLE_IN_HAND, SV_MARK_LINK},
+                                            {N_("Matched"), SV_ROLE_SETTLED, SV_MARK_LINK},
                                             {NULL}};
-static const SvLegendEntry plain_legend[] = {{"Undecided", SV_ROLE_WAITING, SV_MARK_LINK},
-                                             {"Pinned", SV_ROLE_INK, SV_MARK_SQUARE},
-                                             {"Forbidden", SV_ROLE_INK, SV_MARK_CROSS},
+static const SvLegendEntry plain_legend[] = {{N_("Undecided"), SV_ROLE_WAITING, SV_MARK_LINK},
+                                             {N_("Pinned"), SV_ROLE_INK, SV_MARK_SQUARE},
+                                             {N_("Forbidden"), SV_ROLE_INK, SV_MARK_CROSS},
                                              {NULL}};
-static const SvLegendEntry fault_legend[] = {{"At fault", SV_ROLE_CONFLICT, SV_MARK_CROSS}, {NULL}};
+static const SvLegendEntry fault_legend[] = {{N_("At fault"), SV_ROLE_CONFLICT, SV_MARK_CROSS},
+                                             {NULL}};
 
 static SvRect bounds(gpointer data) {
     const SvMolBench *bench = data;
@@ -126,22 +127,22 @@ static void paint_entries(SvPaint *paint, const SvBondsSnapshot *snapshot, SvRec
 }
 
 static void draw_matrix(SvPaint *paint, gpointer data) {
-    static const SvLegendEntry legend[] = {{"Matched rows", SV_ROLE_GRID, SV_MARK_SQUARE},
-                                           {"Newest", SV_ROLE_IN_HAND, SV_MARK_LINK},
+    static const SvLegendEntry legend[] = {{N_("Matched rows"), SV_ROLE_GRID, SV_MARK_SQUARE},
+                                           {N_("Newest"), SV_ROLE_IN_HAND, SV_MARK_LINK},
                                            {NULL}};
     const SvBondsSnapshot *snapshot = ((const SvMolBench *)data)->snapshot;
     guint count = snapshot ? snapshot->matrix_size : 0;
     double side = MIN(paint->visible.width - 2 * MATRIX_MARGIN, paint->visible.height - 130);
     SvRect square = {(paint->visible.width - side) / 2, (paint->visible.height - side) / 2 - 8,
                      side, side};
-    g_autofree char *size = g_strdup_printf("%u × %u%s, modulo 2²⁹ − 3", count, count,
-                                            count > SV_TUTTE_PICTURE ? ", sampled" : "");
+    g_autofree char *size = g_strdup_printf(_("%u × %u%s, modulo 2²⁹ − 3"), count, count,
+                                            count > SV_TUTTE_PICTURE ? _(", sampled") : "");
     sv_paint_text(paint, square.x, square.y - 34, SV_LABEL_SIZE, SV_ROLE_INK,
                   SV_TEXT_LEFT | SV_TEXT_BOLD,
-                  count && !snapshot->is_inverse ? "Tutte matrix, being inverted"
-                                                 : "Inverse of the Tutte matrix");
+                  count && !snapshot->is_inverse ? _("Tutte matrix, being inverted")
+                                                 : _("Inverse of the Tutte matrix"));
     sv_paint_text(paint, square.x, square.y - 14, 12, SV_ROLE_SECONDARY, SV_TEXT_LEFT,
-                  count ? size : "Shown while pairs are fixed");
+                  count ? size : _("Shown while pairs are fixed"));
     if (count)
         paint_entries(paint, snapshot, square, (int)MIN(count, SV_TUTTE_PICTURE));
     sv_path_rounded(paint, square, 0);
@@ -154,13 +155,10 @@ static void draw_matrix(SvPaint *paint, gpointer data) {
 }
 
 GtkWidget *sv_mol_view_new(SvMolBench *bench) {
-    static const SvView molecule_view = {"Molecule",
-                                         bounds,
-                                         draw,
-                                         .pointer = sv_mol_on_pointer,
-                                         .key = sv_mol_on_key,
-                                         .most_fit_scale = 1.15};
-    static const SvView matrix_view = {"Tutte Matrix", .draw = draw_matrix};
+    static const SvView molecule_view = {
+        N_("Molecule"),        bounds, draw, .pointer = sv_mol_on_pointer, .key = sv_mol_on_key,
+        .most_fit_scale = 1.15};
+    static const SvView matrix_view = {N_("Tutte Matrix"), .draw = draw_matrix};
     bench->canvas = sv_canvas_new(&molecule_view, bench);
     bench->matrix = sv_canvas_new(&matrix_view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
@@ -188,9 +186,9 @@ void sv_mol_view_refresh(SvMolBench *bench) {
                                         : outcome && outcome->fault ? fault_legend
                                         : has_marks                 ? plain_legend
                                                                     : NULL);
-    sv_canvas_set_hint(bench->canvas, molecule->atom_count
-                                          ? NULL
-                                          : "Draw atoms and rings with the tools, or choose Build");
+    sv_canvas_set_hint(
+        bench->canvas,
+        molecule->atom_count ? NULL : _("Draw atoms and rings with the tools, or choose Build"));
     gtk_widget_set_visible(GTK_WIDGET(bench->matrix), options->method == SV_BONDS_METHOD_TUTTE);
     sv_canvas_redraw(bench->canvas);
     sv_canvas_redraw(bench->matrix);

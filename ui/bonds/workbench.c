@@ -57,9 +57,9 @@ static void show_figures(const SvMolBench *bench) {
     guint bonds = 0;
     for (guint32 i = 0; i < molecule->bond_count; i++)
         bonds += molecule->bonds[i].order != SV_ORDER_FORBIDDEN;
-    sv_page_set_quantity(bench->page, 0, "atoms", molecule->atom_count);
-    sv_page_set_quantity(bench->page, 1, "bonds", bonds);
-    sv_page_set_quantity(bench->page, 2, "double or triple",
+    sv_page_set_quantity(bench->page, 0, _("atoms"), molecule->atom_count);
+    sv_page_set_quantity(bench->page, 1, _("bonds"), bonds);
+    sv_page_set_quantity(bench->page, 2, _("double or triple"),
                          count_multiple_bonds(molecule->bonds, molecule->bond_count));
     int charge = sv_molecule_charge(molecule);
     g_autofree char *total = g_strdup_printf("%s%d",
@@ -68,10 +68,10 @@ static void show_figures(const SvMolBench *bench) {
                                                           : "",
                                              ABS(charge));
     if (bench->snapshot)
-        sv_page_set_quantity(bench->page, 3, "atoms waiting",
+        sv_page_set_quantity(bench->page, 3, _("atoms waiting"),
                              count_waiting(molecule->atoms, molecule->atom_count));
     else
-        sv_page_set_figure(bench->page, 3, "total charge",
+        sv_page_set_figure(bench->page, 3, _("total charge"),
                            (outcome ? !outcome->fault : molecule->lists_bonds) ? total : NULL);
 }
 
@@ -97,14 +97,14 @@ void sv_mol_bench_browse(SvMolBench *bench, int direction) {
     sv_kekule_apply(outcome->molecule, outcome->structures->pdata[outcome->structure]);
     bench->snapshot = NULL;
     sv_page_say(bench->page,
-                "Kekulé structure %u: the same atoms and charges, with double bonds moved",
+                _("Kekulé structure %u: the same atoms and charges, with double bonds moved"),
                 outcome->structure + 1);
     sv_mol_bench_refresh(bench);
 }
 
 static void tell_outcome(const SvMolBench *bench, const SvMolOutcome *outcome) {
-    static const char *const verdicts[] = {"", " No hydrogens are missing.",
-                                           " Its missing hydrogens were judged by geometry."};
+    static const char *const verdicts[] = {"", N_(" No hydrogens are missing."),
+                                           N_(" Its missing hydrogens were judged by geometry.")};
     if (outcome->fault) {
         sv_page_set_result(bench->page, SV_RESULT_NO_SOLUTION, outcome->fault);
         return;
@@ -119,13 +119,15 @@ static void tell_outcome(const SvMolBench *bench, const SvMolOutcome *outcome) {
     for (guint32 i = 0; i < outcome->molecule->bond_count; i++)
         resonating += (outcome->molecule->bonds[i].flags & SV_BOND_RESONATES) != 0;
     if (outcome->rings && outcome->rings->len)
-        g_string_append_printf(detail, ", %u aromatic ring%s", outcome->rings->len,
-                               outcome->rings->len > 1 ? "s" : "");
+        g_string_append_printf(
+            detail, ngettext(", %u aromatic ring", ", %u aromatic rings", outcome->rings->len),
+            outcome->rings->len);
     if (unpaired)
-        g_string_append_printf(detail, ", %u unpaired", unpaired);
+        g_string_append_printf(detail, _(", %u unpaired"), unpaired);
     if (outcome->molecule->knows_resonance)
-        g_string_append_printf(detail, ", %u bonds resonate", resonating);
-    g_string_append_printf(detail, ".%s", verdicts[outcome->molecule->verdict]);
+        g_string_append_printf(detail, _(", %u bonds resonate"), resonating);
+    g_string_append_printf(
+        detail, ".%s", outcome->molecule->verdict ? _(verdicts[outcome->molecule->verdict]) : "");
     sv_page_set_result(bench->page, SV_RESULT_SOLVED, detail->str);
 }
 
@@ -138,7 +140,7 @@ static void face_record(SvMolBench *bench) {
 static void write_cell(gpointer data, gint64 row, guint column, GString *text) {
     const SvMolBench *bench = data;
     if (row == SV_TABLE_HEADING) {
-        g_string_append(text, column ? "Record" : "#");
+        g_string_append(text, column ? _("Record") : "#");
         return;
     }
     const SvMolOutcome *outcome =
@@ -146,7 +148,7 @@ static void write_cell(gpointer data, gint64 row, guint column, GString *text) {
     g_autofree char *title =
         g_utf8_make_valid(sv_mol_document_record(document_of(bench), row)->title, -1);
     if (column)
-        g_string_append_printf(text, "%s%s", *title ? title : "Untitled",
+        g_string_append_printf(text, "%s%s", *title ? title : _("Untitled"),
                                !outcome         ? ""
                                : outcome->fault ? "  ✗"
                                                 : "  ✓");
@@ -168,14 +170,14 @@ static void choose_record(gpointer data, gint64 row) {
 }
 
 static gpointer open_bench(SvPage *page) {
-    static const SvTableSource records = {"Records", write_cell, choose_record};
+    static const SvTableSource records = {N_("Records"), write_cell, choose_record};
     SvMolBench *bench = g_new0(SvMolBench, 1);
     bench->page = page;
     bench->outcomes =
         g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, free_outcome);
     bench->selected = g_array_new(FALSE, FALSE, sizeof(guint32));
     bench->records = sv_table_new(&records, bench);
-    sv_page_add_view(page, "Canvas", "sv-ring-symbolic", sv_mol_view_new(bench));
+    sv_page_add_view(page, _("Canvas"), "sv-ring-symbolic", sv_mol_view_new(bench));
     sv_page_set_list(page, GTK_WIDGET(bench->records));
     sv_mol_panel_add(bench);
     face_record(bench);
@@ -225,7 +227,7 @@ static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer opt
                     GError **error) {
     SvMolBench *bench = self;
     if (!sv_mol_bench_record(bench)->atom_count) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "Draw or build a molecule first.");
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, _("Draw or build a molecule first."));
         return NULL;
     }
     g_hash_table_remove(bench->outcomes, document_of(bench)->pdata[bench->record]);
@@ -319,31 +321,33 @@ static void draw_card(SvPaint *paint) {
 }
 
 static const SvExample examples[] = {
-    {"Nanotube by Rabin–Vazirani", "nanotube.sdf", 6, "method=tutte", make_tube},
-    {"Imatinib", "imatinib.xyz", 2},
-    {"Buckminsterfullerene", "c60.sdf", 3, "skip-sweep=yes", make_c60},
-    {"Six Medicines", "medicines.xyz", 2},
-    {"Augmenting Paths on C140", "c140.sdf", 5, "skip-sweep=yes", make_c140},
-    {"A Flake with No Perfect Matching", "triangulene.sdf", 2, "method=tutte", make_triangulene},
-    {"A Cage of 10,140 Atoms", "c10140.sdf", 300, NULL, make_large_cage},
+    {N_("Nanotube by Rabin–Vazirani"), "nanotube.sdf", 6, "method=tutte", make_tube},
+    {N_("Imatinib"), "imatinib.xyz", 2},
+    {N_("Buckminsterfullerene"), "c60.sdf", 3, "skip-sweep=yes", make_c60},
+    {N_("Six Medicines"), "medicines.xyz", 2},
+    {N_("Augmenting Paths on C140"), "c140.sdf", 5, "skip-sweep=yes", make_c140},
+    {N_("A Flake with No Perfect Matching"), "triangulene.sdf", 2, "method=tutte",
+     make_triangulene},
+    {N_("A Cage of 10,140 Atoms"), "c10140.sdf", 300, NULL, make_large_cage},
     {NULL},
 };
 
 const SvWorkbench sv_bonds_workbench = {
     .id = "bonds",
-    .title = "Molecules",
-    .summary = "Bonds, orders and charges from coordinates",
-    .explanation = "Atoms that are near enough are <b>bonded</b>. Many then still need a double "
-                   "bond, and each double bond serves two: "
-                   "placing them is a <b>matching</b>.\n\n<b>Blossom</b> pairs atoms greedily, "
-                   "then mends each gap along a path on which single and "
-                   "double bonds swap. <b>Rabin–Vazirani</b> inverts a matrix of random numbers, "
-                   "whose entries tell which bonds can be double.\n\n"
-                   "Atoms that are left over become ions or radicals, whichever is likeliest.\n\n"
-                   "Select a bond and press <b>1</b>, <b>2</b> or <b>3</b> to pin its order, "
-                   "<b>X</b> to forbid it or <b>0</b> to free it. "
-                   "On an atom, a letter sets the element, <b>+</b> and <b>−</b> pin the charge, "
-                   "<b>Enter</b> adds a neighbour and <b>R</b> a ring.",
+    .title = N_("Molecules"),
+    .summary = N_("Bonds, orders and charges from coordinates"),
+    .explanation =
+        N_("Atoms that are near enough are <b>bonded</b>. Many then still need a double "
+           "bond, and each double bond serves two: "
+           "placing them is a <b>matching</b>.\n\n<b>Blossom</b> pairs atoms greedily, "
+           "then mends each gap along a path on which single and "
+           "double bonds swap. <b>Rabin–Vazirani</b> inverts a matrix of random numbers, "
+           "whose entries tell which bonds can be double.\n\n"
+           "Atoms that are left over become ions or radicals, whichever is likeliest.\n\n"
+           "Select a bond and press <b>1</b>, <b>2</b> or <b>3</b> to pin its order, "
+           "<b>X</b> to forbid it or <b>0</b> to free it. "
+           "On an atom, a letter sets the element, <b>+</b> and <b>−</b> pin the charge, "
+           "<b>Enter</b> adds a neighbour and <b>R</b> a ring."),
     .examples = examples,
     .draw_card = draw_card,
     .recognises = sv_mol_document_recognises,

@@ -56,7 +56,7 @@ void sv_csp_add_variable_at(SvCspBench *bench, double x, double y) {
                                        : sv_domain_new_range(1, 3);
     g_autofree char *name = free_name(problem, NULL);
     add_at(problem, name, domain, x, y);
-    sv_csp_commit(bench, problem, "Add Variable");
+    sv_csp_commit(bench, problem, _("Add Variable"));
     sv_csp_select(bench, (int)count, -1);
     sv_csp_inspector_focus(bench->inspector);
 }
@@ -64,7 +64,7 @@ void sv_csp_add_variable_at(SvCspBench *bench, double x, double y) {
 void sv_csp_put_constraint(SvCspBench *bench, SvCspConstraint *constraint, gboolean replaces) {
     g_autoptr(GError) error = NULL;
     if (!sv_csp_check_arithmetic(bench->graph->problem, constraint, &error)) {
-        sv_page_say(bench->page, "That constraint cannot be made: %s.", error->message);
+        sv_page_say(bench->page, _("That constraint cannot be made: %s."), error->message);
         sv_csp_constraint_unref(constraint);
         return;
     }
@@ -74,7 +74,7 @@ void sv_csp_put_constraint(SvCspBench *bench, SvCspConstraint *constraint, gbool
         sv_csp_replace_constraint(problem, index, constraint);
     else
         sv_csp_add_constraint(problem, constraint);
-    sv_csp_commit(bench, problem, replaces ? "Change Constraint" : "Add Constraint");
+    sv_csp_commit(bench, problem, replaces ? _("Change Constraint") : _("Add Constraint"));
     sv_csp_select(bench, -1, index);
 }
 
@@ -130,7 +130,7 @@ static void on_delete(GSimpleAction *action, GVariant *unused, gpointer data) {
     if (bench->selected_constraint >= 0)
         sv_csp_remove_constraint(problem, bench->selected_constraint);
     sv_csp_select(bench, -1, -1);
-    sv_csp_commit(bench, problem, "Delete");
+    sv_csp_commit(bench, problem, _("Delete"));
 }
 
 static gint64 translate(SvCspProblem *to, const SvCspProblem *from, gint64 value) {
@@ -197,7 +197,7 @@ static void merge(SvCspBench *bench, const SvCspProblem *part, const char *label
 
 static void on_duplicate(GSimpleAction *action, GVariant *unused, gpointer bench) {
     g_autoptr(SvCspProblem) part = divide(bench, TRUE);
-    merge(bench, part, "Duplicate");
+    merge(bench, part, _("Duplicate"));
 }
 
 static void on_copy(GSimpleAction *action, GVariant *unused, gpointer data) {
@@ -218,7 +218,7 @@ static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data) {
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
     g_autoptr(SvCspProblem) part = strstr(text, "<solvarium") ? sv_csp_read(bytes, NULL) : NULL;
     if (part)
-        merge(bench, part, "Paste");
+        merge(bench, part, _("Paste"));
     else
         gtk_widget_activate_action(GTK_WIDGET(bench->page), "win.paste", NULL);
 }

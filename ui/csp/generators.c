@@ -14,19 +14,21 @@ typedef struct {
     GtkWidget *form, *dialog;
 } Wish;
 
-static const SvChoice kinds[] = {{"queens", "Queens"}, {"random", "Random Network"}, {NULL}};
+static const SvChoice kinds[] = {
+    {"queens", N_("Queens")}, {"random", N_("Random Network")}, {NULL}};
 static const SvOption rows[] = {
-    {"kind", "Kind", "What to make", SV_OPTION_CHOICE, offsetof(Wish, kind), .choices = kinds},
-    {"variables", "Variables", "How many variables", SV_OPTION_INTEGER, offsetof(Wish, variables),
-     12, 2, 2000},
-    {"values", "Values", "How many values each has", SV_OPTION_INTEGER, offsetof(Wish, values), 6,
-     1, 500},
-    {"density", "Density", "The share of pairs of variables that are constrained", SV_OPTION_REAL,
-     offsetof(Wish, density), 0.4, 0, 1},
-    {"tightness", "Tightness", "The share of pairs of values that a constraint forbids",
+    {"kind", N_("Kind"), N_("What to make"), SV_OPTION_CHOICE, offsetof(Wish, kind),
+     .choices = kinds},
+    {"variables", N_("Variables"), N_("How many variables"), SV_OPTION_INTEGER,
+     offsetof(Wish, variables), 12, 2, 2000},
+    {"values", N_("Values"), N_("How many values each has"), SV_OPTION_INTEGER,
+     offsetof(Wish, values), 6, 1, 500},
+    {"density", N_("Density"), N_("The share of pairs of variables that are constrained"),
+     SV_OPTION_REAL, offsetof(Wish, density), 0.4, 0, 1},
+    {"tightness", N_("Tightness"), N_("The share of pairs of values that a constraint forbids"),
      SV_OPTION_REAL, offsetof(Wish, tightness), 0.4, 0, 1},
-    {"seed", "Seed", "Where the random numbers start", SV_OPTION_INTEGER, offsetof(Wish, seed), 1,
-     0, G_MAXUINT32},
+    {"seed", N_("Seed"), N_("Where the random numbers start"), SV_OPTION_INTEGER,
+     offsetof(Wish, seed), 1, 0, G_MAXUINT32},
 };
 static const SvOptionTable table = SV_OPTION_TABLE(rows, Wish);
 
@@ -41,8 +43,8 @@ static void on_changed(const SvOption *option, double value, gpointer data) {
     adw_message_dialog_set_body(ADW_MESSAGE_DIALOG(wish->dialog),
                                 fits ? ""
                                 : wish->kind == QUEENS
-                                    ? "The limit is 300 queens."
-                                    : "The limit is four million pairs of values in all.");
+                                    ? _("The limit is 300 queens.")
+                                    : _("The limit is four million pairs of values in all."));
 }
 
 static void on_create(AdwMessageDialog *dialog, const char *response, const Wish *wish) {
@@ -59,12 +61,12 @@ void sv_csp_ask_for_generator(SvCspBench *bench) {
     sv_options_reset(&table, wish);
     wish->page = bench->page;
     wish->form = sv_form_new(&table, wish, on_changed, wish);
-    wish->dialog =
-        g_object_new(ADW_TYPE_MESSAGE_DIALOG, "transient-for",
-                     gtk_widget_get_root(GTK_WIDGET(bench->page)), "heading", "Generate a Problem",
-                     "extra-child", wish->form, "default-response", "create", NULL);
-    adw_message_dialog_add_responses(ADW_MESSAGE_DIALOG(wish->dialog), "close", "_Cancel", "create",
-                                     "C_reate", NULL);
+    wish->dialog = g_object_new(ADW_TYPE_MESSAGE_DIALOG, "transient-for",
+                                gtk_widget_get_root(GTK_WIDGET(bench->page)), "heading",
+                                _("Generate a Problem"), "extra-child", wish->form,
+                                "default-response", "create", NULL);
+    adw_message_dialog_add_responses(ADW_MESSAGE_DIALOG(wish->dialog), "close", _("_Cancel"),
+                                     "create", _("C_reate"), NULL);
     adw_message_dialog_set_response_appearance(ADW_MESSAGE_DIALOG(wish->dialog), "create",
                                                ADW_RESPONSE_SUGGESTED);
     g_object_set_data_full(G_OBJECT(wish->dialog), "wish", wish, g_free);

@@ -62,9 +62,9 @@ static char *label_of(const SvCspProblem *problem, const SvCspConstraint *constr
     SvCspOperator op =
         constraint->node_count ? constraint->nodes[constraint->node_count - 1].op : SV_OP_COUNT;
     if (constraint->kind != SV_CSP_EXPRESSION)
-        return g_strdup(constraint->kind == SV_CSP_TABLE ? "table"
+        return g_strdup(constraint->kind == SV_CSP_TABLE ? _("table")
                         : constraint->kind == SV_CSP_ALL_DIFFERENT
-                            ? "all different"
+                            ? _("all different")
                             : sv_csp_kind_name(constraint->kind));
     if (constraint->arity == 2 && constraint->node_count == 3 && (op == SV_OP_NE || op == SV_OP_EQ))
         return g_strdup(op == SV_OP_NE ? "≠" : "=");
@@ -154,8 +154,8 @@ static void draw_summary(SvPaint *paint, const SvCspGraph *graph, guint variable
             ? sv_csp_value_text(graph->problem, variable, standing.value)
         : is_far ? g_strdup(declared->name)
         : standing.count == size
-            ? g_strdup_printf("%.6g values", (double)size)
-            : g_strdup_printf("%.6g of %.6g", (double)standing.count, (double)size);
+            ? g_strdup_printf(_("%.6g values"), (double)size)
+            : g_strdup_printf(_("%.6g of %.6g"), (double)standing.count, (double)size);
     double text_size = is_far ? MIN(MIN(SV_LABEL_SIZE / paint->scale, box.height * 0.6),
                                     1.6 * box.width / (double)strlen(text))
                               : VALUE_SIZE;

@@ -228,7 +228,7 @@ static void on_release(SvCspBench *bench, const SvPointer *pointer) {
     else if (drag == SV_DRAG_MOVE && bench->selected->len)
         sv_csp_commit_move(
             bench, moved_by(bench, pointer->x - pointer->start_x, pointer->y - pointer->start_y),
-            "Move", SV_EDIT_PLAIN);
+            _("Move"), SV_EDIT_PLAIN);
     else if (drag == SV_DRAG_REGION)
         select_region(bench,
                       sv_rect_between(pointer->start_x, pointer->start_y, pointer->x, pointer->y));
@@ -243,11 +243,11 @@ static void on_release(SvCspBench *bench, const SvPointer *pointer) {
 
 static void show_menu(SvCspBench *bench, double x, double y) {
     static const char *const sections[][11] = {
-        {"Assign Lowest Value", "page.assign", "Keep Lower Half", "page.split-low",
-         "Keep Upper Half", "page.split-high", "Take Back", "page.take-back"},
-        {"Copy", "page.copy", "Paste", "page.paste", "Duplicate", "page.duplicate", "Delete",
-         "page.delete"},
-        {"Add Variable", "page.add-variable", "Lay Out", "page.lay-out", "Generate…",
+        {N_("Assign Lowest Value"), "page.assign", N_("Keep Lower Half"), "page.split-low",
+         N_("Keep Upper Half"), "page.split-high", N_("Take Back"), "page.take-back"},
+        {N_("Copy"), "page.copy", N_("Paste"), "page.paste", N_("Duplicate"), "page.duplicate",
+         N_("Delete"), "page.delete"},
+        {N_("Add Variable"), "page.add-variable", N_("Lay Out"), "page.lay-out", N_("Generate…"),
          "page.generate"},
     };
     g_autoptr(GMenuModel) menu =
@@ -307,7 +307,8 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
         dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
     int constraints = (int)bench->graph->problem->constraints->len;
     if ((dx || dy) && (modifiers & GDK_CONTROL_MASK) && bench->selected->len)
-        sv_csp_commit_move(bench, moved_by(bench, NUDGE * dx, NUDGE * dy), "Nudge", SV_EDIT_MERGES);
+        sv_csp_commit_move(bench, moved_by(bench, NUDGE * dx, NUDGE * dy), _("Nudge"),
+                           SV_EDIT_MERGES);
     else if (dx || dy)
         select_towards(bench, dx, dy, (modifiers & GDK_SHIFT_MASK) != 0);
     else if (key == GDK_KEY_c && !modifiers && constraints)
@@ -328,21 +329,28 @@ static SvRect bounds(gpointer bench) {
 }
 
 void sv_csp_add_graph_view(SvCspBench *bench) {
-    static const SvView view = {"Constraint Graph", bounds,     draw,   capture, draw_scene,
-                                free_scene,         on_pointer, on_key, 1.3};
-    static const SvTool tools[] = {{"sv-pointer-symbolic", "Select and Move"},
-                                   {"sv-link-symbolic", "Connect"},
-                                   {"view-pin-symbolic", "Assign by Hand"},
+    static const SvView view = {N_("Constraint Graph"),
+                                bounds,
+                                draw,
+                                capture,
+                                draw_scene,
+                                free_scene,
+                                on_pointer,
+                                on_key,
+                                1.3};
+    static const SvTool tools[] = {{"sv-pointer-symbolic", N_("Select and Move")},
+                                   {"sv-link-symbolic", N_("Connect")},
+                                   {"view-pin-symbolic", N_("Assign by Hand")},
                                    {NULL}};
     bench->canvas = sv_canvas_new(&view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
     GtkWidget *group = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     gtk_box_append(GTK_BOX(group),
-                   sv_icon_button_new("view-app-grid-symbolic", "Lay Out", "page.lay-out"));
-    gtk_box_append(GTK_BOX(group), sv_icon_button_new("media-playlist-shuffle-symbolic", "Generate",
-                                                      "page.generate"));
+                   sv_icon_button_new("view-app-grid-symbolic", _("Lay Out"), "page.lay-out"));
+    gtk_box_append(GTK_BOX(group), sv_icon_button_new("media-playlist-shuffle-symbolic",
+                                                      _("Generate"), "page.generate"));
     sv_canvas_add_overlay(bench->canvas, group, GTK_ALIGN_END, GTK_ALIGN_START);
-    sv_page_add_view(bench->page, "Graph", "sv-graph-symbolic", GTK_WIDGET(bench->canvas));
+    sv_page_add_view(bench->page, _("Graph"), "sv-graph-symbolic", GTK_WIDGET(bench->canvas));
 }
 
 static void draw_inset(SvPaint *paint, gpointer data) {
@@ -352,7 +360,8 @@ static void draw_inset(SvPaint *paint, gpointer data) {
 }
 
 SvCanvas *sv_csp_graph_inset_new(SvCspBench *bench) {
-    static const SvView view = {"Graph at the Node", bounds,     draw_inset,         capture,
-                                draw_scene,          free_scene, .most_fit_scale = 1};
+    static const SvView view = {
+        N_("Graph at the Node"), bounds, draw_inset, capture, draw_scene, free_scene,
+        .most_fit_scale = 1};
     return sv_canvas_new(&view, bench);
 }

@@ -27,12 +27,12 @@ struct SvCspInspector {
 static const struct {
     const char *label, *hint, *edit;
 } fields[] = {
-    {"Name", "", "Rename"},
-    {"Values", "1..9, 2 3 5, red green", "Change Values"},
-    {"Rule", "", "Change Constraint"},
-    {"New Rule", "abs(a - b) != 2", "Add Constraint"},
-    {"Objective", "minimize a + b", "Change Objective"},
-    {"Colours", "fewest", "Change Colours"},
+    {N_("Name"), NULL, N_("Rename")},
+    {N_("Values"), N_("1..9, 2 3 5, red green"), N_("Change Values")},
+    {N_("Rule"), NULL, N_("Change Constraint")},
+    {N_("New Rule"), "abs(a - b) != 2", N_("Add Constraint")},
+    {N_("Objective"), "minimize a + b", N_("Change Objective")},
+    {N_("Colours"), N_("fewest"), N_("Change Colours")},
 };
 
 static gboolean apply_values(const SvCspBench *bench, SvCspProblem *problem, const char *text,
@@ -50,12 +50,12 @@ static gboolean apply_values(const SvCspBench *bench, SvCspProblem *problem, con
 
 static gboolean apply_colours(SvCspProblem *problem, const char *text, GError **error) {
     guint64 colours;
-    if (!*text || g_ascii_strcasecmp(text, "fewest") == 0)
+    if (!*text || g_ascii_strcasecmp(text, _("fewest")) == 0)
         sv_csp_want_fewest_colours(problem);
     else if (g_ascii_string_to_unsigned(text, 10, 1, SV_CSP_MOST_VALUES, &colours, NULL))
         sv_csp_set_colours(problem, colours);
     else
-        return sv_fail(error, SV_ERROR_INPUT, "give a number of colours, or \"fewest\"");
+        return sv_fail(error, SV_ERROR_INPUT, _("give a number of colours, or \"fewest\""));
     return TRUE;
 }
 
@@ -127,7 +127,7 @@ static gboolean commit_field(SvCspInspector *inspector, Field field) {
     if (!problem)
         return FALSE;
     inspector->is_typed[field] = FALSE;
-    sv_csp_commit(inspector->bench, problem, fields[field].edit);
+    sv_csp_commit(inspector->bench, problem, _(fields[field].edit));
     return TRUE;
 }
 
@@ -186,10 +186,18 @@ static void show_assumptions(SvCspInspector *inspector) {
     for (guint i = 0; i < bench->assumptions->len; i++) {
         g_autofree char *one = sv_csp_assumption_text(
             bench->graph->problem, g_array_index(bench->assumptions, SvCspAssumption, i));
-        g_string_append_printf(text, "%s%s", i ? ", " : "By hand: ", one);
+        g_string_append_printf(text, "%s%s", i ? ", " : _("By hand: "), one);
     }
     gtk_label_set_text(GTK_LABEL(inspector->assumed), text->str);
     gtk_widget_set_visible(inspector->by_hand, text->len > 0);
+}
+
+static char *tell_size(guint variables, guint constraints) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, ngettext("%u variable, ", "%u variables, ", variables), variables);
+    g_string_append_printf(text, ngettext("%u constraint", "%u constraints", constraints),
+                           constraints);
+    return g_string_free(text, FALSE);
 }
 
 void sv_csp_inspector_update(SvCspInspector *inspector) {
@@ -199,23 +207,20 @@ void sv_csp_inspector_update(SvCspInspector *inspector) {
                                             ? sv_csp_constraint(problem, bench->selected_constraint)
                                             : NULL;
     guint count = bench->selected->len, arity = constraint ? constraint->arity : count;
-    g_autofree char *heading = g_strdup_printf(constraint   ? "Constraint"
-                                               : count == 1 ? "Variable"
-                                               : count      ? "%u Variables"
-                                                            : "Problem",
+    g_autofree char *heading = g_strdup_printf(constraint   ? _("Constraint")
+                                               : count == 1 ? _("Variable")
+                                               : count      ? _("%u Variables")
+                                                            : _("Problem"),
                                                count);
     g_autofree char *values = count ? shared_values(bench) : NULL;
-    g_autofree char *summary =
-        constraint
-            ? sv_csp_describe(problem, constraint)
-            : g_strdup_printf("%u variable%s, %u constraint%s", problem->variables->len,
-                              problem->variables->len == 1 ? "" : "s", problem->constraints->len,
-                              problem->constraints->len == 1 ? "" : "s");
+    g_autofree char *summary = constraint
+                                   ? sv_csp_describe(problem, constraint)
+                                   : tell_size(problem->variables->len, problem->constraints->len);
     if (strlen(summary) > LONGEST_TEXT)
         *g_utf8_next_char(g_utf8_find_prev_char(summary, summary + LONGEST_TEXT)) = '\0';
     g_autofree char *colours =
         problem->wants_fewest_colours || !problem->variables->len
-            ? g_strdup("fewest")
+            ? g_strdup(_("fewest"))
             : g_strdup_printf("%u", (guint)sv_csp_variable(problem, 0)->domain->size);
     gboolean is_typable =
         constraint && sv_csp_is_typable(constraint) && strlen(summary) < LONGEST_TEXT;
@@ -250,12 +255,12 @@ void sv_csp_inspector_focus(SvCspInspector *inspector) {
 }
 
 static GtkWidget *new_field(SvCspInspector *inspector, Field field) {
-    GtkWidget *entry = inspector->entries[field] =
-        g_object_new(GTK_TYPE_ENTRY, "placeholder-text", fields[field].hint, "hexpand", TRUE,
-                     "width-chars", 8, NULL);
+    GtkWidget *entry = inspector->entries[field] = g_object_new(
+        GTK_TYPE_ENTRY, "placeholder-text", fields[field].hint ? _(fields[field].hint) : NULL,
+        "hexpand", TRUE, "width-chars", 8, NULL);
     GtkEventController *focus = gtk_event_controller_focus_new(),
                        *keys = gtk_event_controller_key_new();
-    sv_widget_name(entry, fields[field].label);
+    sv_widget_name(entry, _(fields[field].label));
     g_object_connect(entry, "signal::changed", on_typed, inspector, "signal::activate", on_activate,
                      inspector, NULL);
     g_signal_connect(focus, "leave", G_CALLBACK(on_leave), inspector);
@@ -263,26 +268,26 @@ static GtkWidget *new_field(SvCspInspector *inspector, Field field) {
     gtk_widget_add_controller(entry, focus);
     gtk_widget_add_controller(entry, keys);
     GtkWidget *row = inspector->rows[field] = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "label", fields[field].label,
+    gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "label", _(fields[field].label),
                                               "xalign", 0.0F, "width-request", 68, NULL));
     gtk_box_append(GTK_BOX(row), entry);
     return row;
 }
 
 static GtkWidget *new_relations(SvCspInspector *inspector) {
-    static const char *const relations[][3] = {{"=", "eq", "Equal"},
-                                               {"≠", "ne", "All Different"},
-                                               {"<", "lt", "Rising"},
-                                               {">", "gt", "Falling"},
-                                               {"Pairs", "table", "Allowed Pairs"}};
+    static const char *const relations[][3] = {{"=", "eq", N_("Equal")},
+                                               {"≠", "ne", N_("All Different")},
+                                               {"<", "lt", N_("Rising")},
+                                               {">", "gt", N_("Falling")},
+                                               {N_("Pairs"), "table", N_("Allowed Pairs")}};
     GtkWidget *row =
         g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"linked", NULL}, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(relations); i++) {
-        inspector->table_button =
-            g_object_new(GTK_TYPE_BUTTON, "label", relations[i][0], "tooltip-text", relations[i][2],
-                         "hexpand", TRUE, "focus-on-click", FALSE, "action-name", "page.relate",
-                         "action-target", g_variant_new_string(relations[i][1]), NULL);
-        sv_widget_name(inspector->table_button, relations[i][2]);
+        inspector->table_button = g_object_new(
+            GTK_TYPE_BUTTON, "label", _(relations[i][0]), "tooltip-text", _(relations[i][2]),
+            "hexpand", TRUE, "focus-on-click", FALSE, "action-name", "page.relate", "action-target",
+            g_variant_new_string(relations[i][1]), NULL);
+        sv_widget_name(inspector->table_button, _(relations[i][2]));
         gtk_box_append(GTK_BOX(row), inspector->table_button);
     }
     return row;
@@ -306,7 +311,7 @@ SvCspInspector *sv_csp_inspector_new(SvCspBench *bench) {
     gtk_box_append(section, inspector->by_hand = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
     gtk_box_append(GTK_BOX(inspector->by_hand), inspector->assumed = sv_label_new("", NULL));
     gtk_box_append(GTK_BOX(inspector->by_hand),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Take Back", "action-name",
+                   g_object_new(GTK_TYPE_BUTTON, "label", _("Take Back"), "action-name",
                                 "page.take-back", "valign", GTK_ALIGN_CENTER, "focus-on-click",
                                 FALSE, NULL));
     sv_page_add_section(bench->page, GTK_WIDGET(section));

@@ -107,7 +107,7 @@ static void place(SvCspBench *bench, const SvPoint *places, SvEdit edit) {
         variable->x = places ? places[i].x : 0;
         variable->y = places ? places[i].y : 0;
     }
-    sv_csp_commit_move(bench, problem, "Lay Out", edit);
+    sv_csp_commit_move(bench, problem, _("Lay Out"), edit);
     (edit & SV_EDIT_UNSEEN ? sv_canvas_refit : sv_canvas_fit)(bench->canvas);
 }
 

@@ -21,7 +21,7 @@ static void draw_matrix(SvPaint *paint, const SvCspProblem *problem, Matrix matr
           words = SV_WORDS_FOR(columns);
     double size = MIN(11, matrix.cell * 0.8), gap = matrix.cell > 8 ? 1 : 0;
     g_autofree char *title =
-        g_strdup_printf("%s down, %s across", sv_csp_variable(problem, matrix.down)->name,
+        g_strdup_printf(_("%s down, %s across"), sv_csp_variable(problem, matrix.down)->name,
                         sv_csp_variable(problem, matrix.across)->name);
     sv_paint_text_within(paint, matrix.x - LABELS + 10, matrix.y - 29, 12,
                          MAX(columns * matrix.cell + LABELS, 170), SV_ROLE_INK, SV_TEXT_LEFT,
@@ -181,7 +181,7 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
 }
 
 SvCanvas *sv_csp_matrix_editor_new(SvCspBench *bench) {
-    static const SvView view = {"Matrix", .draw = draw_editor, .pointer = on_pointer,
+    static const SvView view = {N_("Matrix"), .draw = draw_editor, .pointer = on_pointer,
                                 .key = on_key};
     Editor *editor = g_memdup2(&(Editor){bench, -1}, sizeof *editor);
     SvCanvas *canvas = sv_canvas_new(&view, editor);
@@ -201,8 +201,8 @@ static void draw_triple(SvPaint *paint, gpointer data) {
     if (!is_step || largest > MOST_SHOWN) {
         sv_paint_text(paint, paint->visible.width / 2, paint->visible.height / 2, 14,
                       SV_ROLE_SECONDARY, 0,
-                      is_step ? "These domains are too large to show as matrices"
-                              : "Step path consistency to see its matrices here");
+                      is_step ? _("These domains are too large to show as matrices")
+                              : _("Step path consistency to see its matrices here"));
         return;
     }
     double third = paint->visible.width / 3,
@@ -222,6 +222,6 @@ static void draw_triple(SvPaint *paint, gpointer data) {
 }
 
 SvCanvas *sv_csp_triple_view_new(SvCspBench *bench) {
-    static const SvView view = {"Pair Matrices", .draw = draw_triple};
+    static const SvView view = {N_("Pair Matrices"), .draw = draw_triple};
     return sv_canvas_new(&view, bench);
 }

@@ -22,17 +22,17 @@ static gboolean append_removals(GString *out, const SvCspGraph *graph,
             continue;
         g_string_append(out, variables > 1 ? "; " : "");
         if (is_vast)
-            g_string_append(out, "values");
+            g_string_append(out, _("values"));
         else if (count > MOST_NAMED)
-            g_string_append_printf(out, "%u values", count);
+            g_string_append_printf(out, _("%u values"), count);
         SV_FOR_BITS (value, removed, is_vast || count > MOST_NAMED ? 0 : words) {
             g_autofree char *text = sv_csp_value_text(graph->problem, i, value);
             g_string_append_printf(out, "%s%s", listed++ ? ", " : "", text);
         }
-        g_string_append_printf(out, " from %s", name_of(graph, i));
+        g_string_append_printf(out, _(" from %s"), name_of(graph, i));
     }
     if (variables > MOST_NAMED)
-        g_string_append_printf(out, "; and values from %u more", variables - MOST_NAMED);
+        g_string_append_printf(out, _("; and values from %u more"), variables - MOST_NAMED);
     return variables > 0;
 }
 
@@ -40,46 +40,48 @@ static char *cause_of(const SvCspGraph *graph, const SvCspSnapshot *snapshot) {
     if (snapshot->constraint < graph->problem->constraints->len)
         return sv_csp_describe(graph->problem,
                                sv_csp_constraint(graph->problem, snapshot->constraint));
-    return g_strdup(snapshot->other == SV_NONE ? "a constraint" : name_of(graph, snapshot->other));
+    return g_strdup(snapshot->other == SV_NONE ? _("a constraint")
+                                               : name_of(graph, snapshot->other));
 }
 
 static void tell_revision(GString *out, const SvCspGraph *graph, const SvCspSnapshot *snapshot) {
     g_autofree char *cause = cause_of(graph, snapshot);
-    if (append_removals(g_string_append(out, "Removed "), graph, snapshot, SV_NONE))
-        g_string_append_printf(out, ": no support in %s.", cause);
+    if (append_removals(g_string_append(out, _("Removed ")), graph, snapshot, SV_NONE))
+        g_string_append_printf(out, _(": no support in %s."), cause);
     else if (snapshot->node == SV_CSP_NODE_FAILURE)
-        g_string_printf(out, "Nothing satisfies %s.", cause);
+        g_string_printf(out, _("Nothing satisfies %s."), cause);
+    else if (snapshot->variable == SV_NONE)
+        g_string_printf(out, _("Every value has support in %s."), cause);
     else
-        g_string_printf(
-            out, "Every value%s%s has support in %s.", snapshot->variable == SV_NONE ? "" : " of ",
-            snapshot->variable == SV_NONE ? "" : name_of(graph, snapshot->variable), cause);
+        g_string_printf(out, _("Every value of %s has support in %s."),
+                        name_of(graph, snapshot->variable), cause);
     if (snapshot->node == SV_CSP_NODE_FAILURE)
-        g_string_append(out, " So there is no solution.");
+        g_string_append(out, _(" So there is no solution."));
     else
-        g_string_append_printf(out,
-                               snapshot->waiting_count ? " %u waiting." : " The queue is empty.",
-                               snapshot->waiting_count);
+        g_string_append_printf(
+            out, snapshot->waiting_count ? _(" %u waiting.") : _(" The queue is empty."),
+            snapshot->waiting_count);
 }
 
 static void tell_node(GString *out, const SvCspGraph *graph, const SvCspSnapshot *snapshot) {
     g_autofree char *value =
         snapshot->value == SV_NONE
-            ? g_strdup("its lowest value")
+            ? g_strdup(_("its lowest value"))
             : sv_csp_value_text(graph->problem, snapshot->variable, snapshot->value);
     g_autofree char *cause = cause_of(graph, snapshot);
     g_string_printf(out, "%s %s %s", name_of(graph, snapshot->variable),
                     snapshot->step == SV_CSP_STEP_ASSIGN ? "=" : "≠", value);
     gsize length = out->len;
     if (snapshot->node == SV_CSP_NODE_SOLUTION)
-        g_string_append(out, " completes a solution");
+        g_string_append(out, _(" completes a solution"));
     else if (snapshot->node == SV_CSP_NODE_FAILURE && snapshot->other != SV_NONE &&
              !sv_csp_snapshot_assigned(snapshot)[snapshot->other])
-        g_string_append_printf(out, " leaves %s no value, so the search goes back", cause);
+        g_string_append_printf(out, _(" leaves %s no value, so the search goes back"), cause);
     else if (snapshot->node == SV_CSP_NODE_FAILURE)
-        g_string_append_printf(out, " clashes with %s, so the search goes back", cause);
-    else if (!append_removals(g_string_append(out, " removes "), graph, snapshot,
+        g_string_append_printf(out, _(" clashes with %s, so the search goes back"), cause);
+    else if (!append_removals(g_string_append(out, _(" removes ")), graph, snapshot,
                               snapshot->variable))
-        g_string_append(g_string_truncate(out, length), " removes nothing");
+        g_string_append(g_string_truncate(out, length), _(" removes nothing"));
     g_string_append_c(out, '.');
 }
 
@@ -94,11 +96,15 @@ char *sv_csp_narrate(const SvCspGraph *graph, const SvCspSnapshot *snapshot) {
                       SV_WORDS_FOR(sv_csp_variable(graph->problem, snapshot->other)->domain->size);
         guint lost = sv_count_bits(sv_csp_snapshot_pairs(snapshot), words) -
                      sv_count_bits(sv_csp_snapshot_pairs(snapshot) + words, words);
-        g_string_printf(out, "Removed %u pair%s of %s and %s: no value of %s goes with both.", lost,
-                        lost == 1 ? "" : "s", name_of(graph, snapshot->variable),
-                        name_of(graph, snapshot->other), name_of(graph, snapshot->via));
+        g_string_printf(out,
+                        ngettext("Removed %u pair of %s and %s: no value of %s goes with both.",
+                                 "Removed %u pairs of %s and %s: no value of %s goes with both.",
+                                 lost),
+                        lost, name_of(graph, snapshot->variable), name_of(graph, snapshot->other),
+                        name_of(graph, snapshot->via));
     } else if (snapshot->step == SV_CSP_STEP_SAMPLE) {
-        g_string_assign(out, "Searching at full speed. This is where one of the searchers is now.");
+        g_string_assign(out,
+                        _("Searching at full speed. This is where one of the searchers is now."));
     }
     return g_string_free(out, FALSE);
 }

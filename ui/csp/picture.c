@@ -102,7 +102,7 @@ static void draw_cell(SvPaint *paint, const SvCspBench *bench, guint variable, S
     if (standing.count == 1 || size > MOST_CANDIDATES) {
         g_autofree char *text = standing.count == 1
                                     ? sv_csp_value_text(problem, variable, standing.value)
-                                    : g_strdup_printf("%.6g left", (double)standing.count);
+                                    : g_strdup_printf(_("%.6g left"), (double)standing.count);
         sv_paint_text_within(paint, cell.x + CELL / 2.0, cell.y + CELL / 2.0,
                              standing.count == 1 && strlen(text) < 4 ? 22 : 11, CELL - 4,
                              standing.count == 1 ? SV_ROLE_INK : SV_ROLE_SECONDARY,
@@ -143,12 +143,12 @@ void sv_csp_update_picture(SvCspBench *bench) {
     Shape shape = shape_of(bench->graph->problem);
     g_object_set_data_full(G_OBJECT(bench->picture), "shape", g_memdup2(&shape, sizeof shape),
                            g_free);
-    sv_page_set_view_visible(bench->page, "Picture", shape.kind != NONE);
+    sv_page_set_view_visible(bench->page, _("Picture"), shape.kind != NONE);
     sv_canvas_refit(bench->picture);
 }
 
 void sv_csp_add_picture_view(SvCspBench *bench) {
-    static const SvView view = {"Board or Grid", bounds, draw, .most_fit_scale = 1.6};
+    static const SvView view = {N_("Board or Grid"), bounds, draw, .most_fit_scale = 1.6};
     bench->picture = sv_canvas_new(&view, bench);
-    sv_page_add_view(bench->page, "Picture", "view-grid-symbolic", GTK_WIDGET(bench->picture));
+    sv_page_add_view(bench->page, _("Picture"), "view-grid-symbolic", GTK_WIDGET(bench->picture));
 }

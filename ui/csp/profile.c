@@ -11,7 +11,7 @@ static void draw_depths(SvPaint *paint, const SvCspSnapshot *snapshot) {
     SvPlotRanges ranges = {0, snapshot->variable_count + 1, 0, 0};
     for (guint i = 0; i < bins; i++)
         ranges.y_high = MAX(ranges.y_high, snapshot->depths[i]);
-    SvRect area = sv_plot_draw_axes(paint, "Nodes", "depth, from samples", &ranges, 20);
+    SvRect area = sv_plot_draw_axes(paint, _("Nodes"), _("depth, from samples"), &ranges, 20);
     for (guint i = 0; i < bins; i++) {
         double height = area.height * snapshot->depths[i] / ranges.y_high;
         cairo_rectangle(paint->cr, area.x + area.width * i / bins + 1,
@@ -27,7 +27,7 @@ void sv_csp_draw_profile(SvPaint *paint, const SvCspSnapshot *snapshot) {
     paint->visible.height = top - 34;
     draw_depths(paint, snapshot);
     sv_paint_text(paint, 12, top - 16, 12, SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD,
-                  "Work Done, in Reading Order from the Tree's First Branch");
+                  _("Work Done, in Reading Order from the Tree's First Branch"));
     for (int i = 0; i < SV_MAP_BINS; i++) {
         int row = i / MAP_COLUMNS;
         cairo_rectangle(paint->cr, 56 + i % MAP_COLUMNS * cell, top + row * cell, cell - 1,
@@ -35,6 +35,6 @@ void sv_csp_draw_profile(SvPaint *paint, const SvCspSnapshot *snapshot) {
         sv_paint_source_colour(paint, sv_cividis(snapshot->map[i]), 1);
         cairo_fill(paint->cr);
     }
-    sv_paint_colour_bar(paint, (SvRect){110, top + MAP_ROWS * cell + 12, 140, 10}, "Not begun",
-                        "Done");
+    sv_paint_colour_bar(paint, (SvRect){110, top + MAP_ROWS * cell + 12, 140, 10}, _("Not begun"),
+                        _("Done"));
 }

@@ -9,8 +9,9 @@
 enum { MOST_STORED_VALUES = 1 << 27, WRITTEN_AT_ONCE = 1 << 16 };
 
 static const double RATE_SECONDS = 0.1;
-static const char *const run_headings[] = {"Run",    "Search", "Order",  "Consistency", "Device",
-                                           "Result", "Nodes",  "Checks", "Time"};
+static const char *const run_headings[] = {N_("Run"),         N_("Search"), N_("Order"),
+                                           N_("Consistency"), N_("Device"), N_("Result"),
+                                           N_("Nodes"),       N_("Checks"), N_("Time")};
 
 const gint64 *sv_csp_solution_at(const SvCspBench *bench, gint64 row) {
     return &g_array_index(bench->solutions, gint64, row * bench->graph->problem->variables->len);
@@ -19,8 +20,7 @@ const gint64 *sv_csp_solution_at(const SvCspBench *bench, gint64 row) {
 void sv_csp_show_solution(SvCspBench *bench, gint64 row) {
     sv_table_select(bench->solution_table, row);
     sv_csp_paint(bench, sv_csp_solution_snapshot(bench->graph, sv_csp_solution_at(bench, row)));
-    sv_page_say(bench->page,
-                "Solution %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " in the table.", row + 1,
+    sv_page_say(bench->page, _("Solution %" PRId64 " of the %" PRId64 " in the table."), row + 1,
                 bench->solution_count);
 }
 
@@ -42,8 +42,8 @@ static void solution_cell(gpointer data, gint64 row, guint column, GString *text
     if (row == SV_TABLE_HEADING)
         g_string_append(text, variable >= 0        ? sv_csp_variable(problem, variable)->name
                               : !column            ? "#"
-                              : problem->objective ? "Objective"
-                                                   : "Colours");
+                              : problem->objective ? _("Objective")
+                                                   : _("Colours"));
     else
         sv_csp_append_value(text, problem,
                             variable >= 0 ? sv_csp_solution_at(bench, row)[variable]
@@ -57,25 +57,28 @@ static void on_solution_selected(gpointer bench, gint64 row) {
 
 static void run_cell(gpointer bench, gint64 row, guint column, GString *text) {
     g_string_append(text, row == SV_TABLE_HEADING
-                              ? run_headings[column]
+                              ? _(run_headings[column])
                               : ((char **)((SvCspBench *)bench)->runs->pdata[row])[column]);
 }
 
 void sv_csp_add_results(SvCspBench *bench) {
-    static const SvTableSource solutions = {"Solution Table", solution_cell, on_solution_selected},
-                               runs = {"Run Table", run_cell};
-    sv_page_add_plot(bench->page, bench->cost_plot = sv_plot_new("Best So Far", "seconds"));
-    sv_page_add_plot(bench->page, bench->rate_plot = sv_plot_new("Nodes a Second", "seconds"));
-    sv_page_add_plot(bench->page, bench->share_plot = sv_plot_new("Tree Done (%)", "seconds"));
-    sv_page_add_drawer(bench->page, "Solutions",
+    static const SvTableSource solutions = {N_("Solution Table"), solution_cell,
+                                            on_solution_selected},
+                               runs = {N_("Run Table"), run_cell};
+    sv_page_add_plot(bench->page, bench->cost_plot = sv_plot_new(_("Best So Far"), _("seconds")));
+    sv_page_add_plot(bench->page,
+                     bench->rate_plot = sv_plot_new(_("Nodes a Second"), _("seconds")));
+    sv_page_add_plot(bench->page,
+                     bench->share_plot = sv_plot_new(_("Tree Done (%)"), _("seconds")));
+    sv_page_add_drawer(bench->page, _("Solutions"),
                        GTK_WIDGET(bench->solution_table = sv_table_new(&solutions, bench)));
-    sv_page_add_drawer(bench->page, "Runs",
+    sv_page_add_drawer(bench->page, _("Runs"),
                        GTK_WIDGET(bench->run_table = sv_table_new(&runs, bench)));
-    sv_page_add_drawer(bench->page, "Matrices",
+    sv_page_add_drawer(bench->page, _("Matrices"),
                        GTK_WIDGET(bench->triple = sv_csp_triple_view_new(bench)));
-    sv_table_set_placeholder(bench->solution_table, "Solutions appear here as they are found");
+    sv_table_set_placeholder(bench->solution_table, _("Solutions appear here as they are found"));
     sv_table_set_placeholder(bench->run_table,
-                             "Run again with another method or device to compare them");
+                             _("Run again with another method or device to compare them"));
 }
 
 void sv_csp_clear_solutions(SvCspBench *bench) {
@@ -101,7 +104,7 @@ void sv_csp_begin_results(SvCspBench *bench) {
     bench->rate = bench->rate_seconds = bench->rate_nodes = 0;
     if (bench->is_propagating)
         return;
-    g_autofree char *label = g_strdup_printf("Run %u", bench->run_count + 1);
+    g_autofree char *label = g_strdup_printf(_("Run %u"), bench->run_count + 1);
     sv_plot_add_series(bench->cost_plot, label, sv_category(bench->run_count));
     sv_plot_add_series(bench->rate_plot, label, sv_category(bench->run_count));
     sv_plot_add_series(bench->share_plot, label, sv_category(bench->run_count));
@@ -159,7 +162,7 @@ void sv_csp_take_result(gpointer self, GBytes *result) {
 }
 
 static char *choice_label(const char *option, int value) {
-    return g_strdup(sv_options_find(&sv_csp_option_table, option)->choices[value].label);
+    return g_strdup(_(sv_options_find(&sv_csp_option_table, option)->choices[value].label));
 }
 
 void sv_csp_add_run(SvCspBench *bench, SvJob *job, const char *outcome) {
@@ -171,12 +174,12 @@ void sv_csp_add_run(SvCspBench *bench, SvJob *job, const char *outcome) {
         choice_label("method", answer->method),
         choice_label("order", answer->order),
         choice_label("consistency", bench->options.consistency),
-        g_strdup(progress.used_gpu ? "GPU" : "CPU"),
+        g_strdup(progress.used_gpu ? _("GPU") : _("CPU")),
         g_strdup(outcome),
         g_strdup_printf("%" G_GUINT64_FORMAT, answer->nodes),
         answer->counted_checks ? g_strdup_printf("%" G_GUINT64_FORMAT, answer->checks)
                                : g_strdup("–"),
-        g_strconcat(time, sv_page_pace(bench->page) > 0 ? ", paced" : "", NULL),
+        g_strconcat(time, sv_page_pace(bench->page) > 0 ? _(", paced") : "", NULL),
         NULL,
     };
     g_ptr_array_add(bench->runs, g_memdup2(cells, sizeof cells));
@@ -251,10 +254,10 @@ static gboolean write_problem(gpointer problem, FILE *file, GError **error) {
 }
 
 const SvExport sv_csp_exports[] = {
-    {"Solutions as CSV", "-solutions.csv", has_solutions, write_csv, prepare, free_export},
-    {"Solutions as JSON", "-solutions.json", has_solutions, write_json, prepare, free_export},
-    {"Solutions as XCSP", "-solutions.xml", has_solutions, write_xml, prepare, free_export},
-    {"Reduced Problem", "-reduced.xml", has_reduced, write_problem, copy_reduced,
+    {N_("Solutions as CSV"), "-solutions.csv", has_solutions, write_csv, prepare, free_export},
+    {N_("Solutions as JSON"), "-solutions.json", has_solutions, write_json, prepare, free_export},
+    {N_("Solutions as XCSP"), "-solutions.xml", has_solutions, write_xml, prepare, free_export},
+    {N_("Reduced Problem"), "-reduced.xml", has_reduced, write_problem, copy_reduced,
      (GDestroyNotify)sv_csp_problem_free},
     {NULL},
 };

@@ -161,8 +161,9 @@ static void choose_node(SvCspTree *tree, guint32 index) {
     sv_csp_paint(bench, sv_tree_snapshot(&tree->model, bench->graph, tree->marked = index));
     g_autofree char *sentence = sv_csp_narrate(bench->graph, sv_csp_shown(bench));
     sv_page_say(bench->page, "%s",
-                sv_tree_node(&tree->model, index)->variable == SV_NONE ? "Where this search began."
-                                                                       : sentence);
+                sv_tree_node(&tree->model, index)->variable == SV_NONE
+                    ? _("Where this search began.")
+                    : sentence);
     sv_canvas_invalidate(tree->inset);
 }
 
@@ -250,19 +251,19 @@ void sv_csp_tree_clear(SvCspTree *tree) {
     tree->marked = 0;
     g_array_set_size(tree->spots, 0);
     gtk_stack_set_visible_child(GTK_STACK(tree->stack), GTK_WIDGET(tree->canvas));
-    sv_canvas_set_hint(tree->canvas, "Run at a pace, or step, to watch the search tree grow");
+    sv_canvas_set_hint(tree->canvas, _("Run at a pace, or step, to watch the search tree grow"));
     sv_canvas_fit(tree->canvas);
     sv_canvas_fit(tree->inset);
     sv_canvas_invalidate(tree->inset);
 }
 
 SvCspTree *sv_csp_add_tree_view(SvCspBench *bench) {
-    static const SvView view = {"Search Tree",         bounds,        draw,
+    static const SvView view = {N_("Search Tree"),     bounds,        draw,
                                 .pointer = on_pointer, .key = on_key, .most_fit_scale = 1},
-                        profile = {"Search Profile", .draw = draw_profile};
-    static const SvLegendEntry legend[] = {{"Branch", SV_ROLE_SECONDARY, SV_MARK_DOT},
-                                           {"Failure", SV_ROLE_CONFLICT, SV_MARK_SQUARE},
-                                           {"Solution", SV_ROLE_SETTLED, SV_MARK_DIAMOND},
+                        profile = {N_("Search Profile"), .draw = draw_profile};
+    static const SvLegendEntry legend[] = {{N_("Branch"), SV_ROLE_SECONDARY, SV_MARK_DOT},
+                                           {N_("Failure"), SV_ROLE_CONFLICT, SV_MARK_SQUARE},
+                                           {N_("Solution"), SV_ROLE_SETTLED, SV_MARK_DIAMOND},
                                            {NULL}};
     SvCspTree *tree = g_new0(SvCspTree, 1);
     *tree = (SvCspTree){bench,
@@ -276,7 +277,7 @@ SvCspTree *sv_csp_add_tree_view(SvCspBench *bench) {
     gtk_stack_add_child(GTK_STACK(tree->stack), GTK_WIDGET(tree->canvas));
     gtk_stack_add_child(GTK_STACK(tree->stack), GTK_WIDGET(tree->profile));
     gtk_widget_set_size_request(GTK_WIDGET(tree->inset), 340, -1);
-    sv_page_add_view(bench->page, "Tree", "sv-tree-symbolic",
+    sv_page_add_view(bench->page, _("Tree"), "sv-tree-symbolic",
                      g_object_new(GTK_TYPE_PANED, "start-child", tree->stack, "end-child",
                                   tree->inset, "resize-end-child", FALSE, "shrink-start-child",
                                   FALSE, NULL));

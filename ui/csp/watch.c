@@ -13,17 +13,18 @@ enum {
     MOST_EXPLAINED_CONSTRAINTS = 20000
 };
 
-static const SvLegendEntry search_legend[] = {{"In hand", SV_ROLE_IN_HAND},
-                                              {"Assigned", SV_ROLE_SETTLED},
-                                              {"No value left", SV_ROLE_CONFLICT, SV_MARK_CROSS},
-                                              {NULL}};
+static const SvLegendEntry search_legend[] = {
+    {N_("In hand"), SV_ROLE_IN_HAND},
+    {N_("Assigned"), SV_ROLE_SETTLED},
+    {N_("No value left"), SV_ROLE_CONFLICT, SV_MARK_CROSS},
+    {NULL}};
 static const SvLegendEntry arc_legend[] = {
-    {"In hand", SV_ROLE_IN_HAND, SV_MARK_LINK},
-    {"Waiting (click to revise)", SV_ROLE_WAITING, SV_MARK_LINK},
-    {"No value left", SV_ROLE_CONFLICT, SV_MARK_CROSS},
+    {N_("In hand"), SV_ROLE_IN_HAND, SV_MARK_LINK},
+    {N_("Waiting (click to revise)"), SV_ROLE_WAITING, SV_MARK_LINK},
+    {N_("No value left"), SV_ROLE_CONFLICT, SV_MARK_CROSS},
     {NULL}};
 static const SvLegendEntry conflict_legend[] = {
-    {"These cannot all hold", SV_ROLE_CONFLICT, SV_MARK_LINK}, {NULL}};
+    {N_("These cannot all hold"), SV_ROLE_CONFLICT, SV_MARK_LINK}, {NULL}};
 
 void sv_csp_paint(SvCspBench *bench, GBytes *bytes) {
     g_clear_pointer(&bench->shown, g_bytes_unref);
@@ -98,8 +99,8 @@ SvJob *sv_csp_start(gpointer self, const SvJobOptions *common, gconstpointer opt
     if (problem->variables->len == 0 ||
         (problem->wants_fewest_colours && bench->options.goal != SV_CSP_FIRST)) {
         sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0},
-                     problem->variables->len ? "Give a number of colours first."
-                                             : "Add a variable first.");
+                     problem->variables->len ? _("Give a number of colours first.")
+                                             : _("Add a variable first."));
         return NULL;
     }
     sv_csp_forget_run(bench);
@@ -136,16 +137,16 @@ void sv_csp_take_back(SvCspBench *bench) {
 static void show_figures(SvCspBench *bench, const SvCspSnapshot *snapshot) {
     g_autofree char *share =
         g_strdup_printf("%.3g%%", 100 * snapshot->share < 0.01 ? 0 : 100 * snapshot->share);
-    sv_page_set_quantity(bench->page, 0, "Nodes", (double)snapshot->nodes);
+    sv_page_set_quantity(bench->page, 0, _("Nodes"), (double)snapshot->nodes);
     if (snapshot->counted_checks)
-        sv_page_set_quantity(bench->page, 1, "Checks", (double)snapshot->checks);
+        sv_page_set_quantity(bench->page, 1, _("Checks"), (double)snapshot->checks);
     else
-        sv_page_set_quantity(bench->page, 1, "Nodes a second",
+        sv_page_set_quantity(bench->page, 1, _("Nodes a second"),
                              snapshot->step == SV_CSP_STEP_END
                                  ? (double)snapshot->nodes / snapshot->seconds
                                  : bench->rate);
-    sv_page_set_quantity(bench->page, 2, "Solutions", snapshot->solutions);
-    sv_page_set_figure(bench->page, 3, "Of the tree done", share);
+    sv_page_set_quantity(bench->page, 2, _("Solutions"), snapshot->solutions);
+    sv_page_set_figure(bench->page, 3, _("Of the tree done"), share);
 }
 
 static void show_answer(SvCspBench *bench) {
@@ -173,7 +174,7 @@ void sv_csp_show(gpointer self, GBytes *bytes) {
     }
     if (snapshot->step == SV_CSP_STEP_PATH &&
         (!bench->shown || sv_csp_shown(bench)->step != SV_CSP_STEP_PATH))
-        sv_page_show_drawer(bench->page, "Matrices");
+        sv_page_show_drawer(bench->page, _("Matrices"));
     g_autofree char *sentence = sv_csp_narrate(bench->graph, snapshot);
     sv_page_say(bench->page, "%s", sentence);
     if (snapshot->step == SV_CSP_STEP_END)
@@ -198,8 +199,11 @@ static void show_conflict(SvCspBench *bench, const GArray *conflict) {
     sv_csp_paint(bench, NULL);
     sv_page_say(
         bench->page,
-        "The %u marked constraint%s cannot all hold%s. Without any one of them, the others can.",
-        own, own == 1 ? "" : "s", own < conflict->len ? " with the choices made by hand" : "");
+        ngettext(
+            "The %u marked constraint cannot hold%s.",
+            "The %u marked constraints cannot all hold%s. Without any one of them, the others can.",
+            own),
+        own, own < conflict->len ? _(" with the choices made by hand") : "");
 }
 
 static gboolean poll_explainer(gpointer data) {
@@ -210,8 +214,9 @@ static gboolean poll_explainer(gpointer data) {
     if (answer && answer->conflict)
         show_conflict(bench, answer->conflict);
     else
-        sv_page_say(bench->page, "No small conflict turned up quickly. Choose Find: A Conflict to "
-                                 "search without a limit.");
+        sv_page_say(bench->page,
+                    _("No small conflict turned up quickly. Choose Find: A Conflict to "
+                      "search without a limit."));
     drop_explainer(bench);
     return G_SOURCE_REMOVE;
 }
@@ -225,7 +230,7 @@ static void look_for_conflict(SvCspBench *bench) {
                        &(SvCspOptions){SV_CSP_EXPLAIN});
     sv_job_start(bench->explainer);
     bench->explainer_poll = g_timeout_add(EXPLAINER_POLL_MILLISECONDS, poll_explainer, bench);
-    sv_page_say(bench->page, "Looking for a few constraints that conflict…");
+    sv_page_say(bench->page, _("Looking for a few constraints that conflict…"));
 }
 
 static char *describe_answer(const SvCspBench *bench, const SvCspAnswer *answer,
@@ -235,24 +240,29 @@ static char *describe_answer(const SvCspBench *bench, const SvCspAnswer *answer,
     if (sv_csp_is_improving(bench) && bench->solution_count) {
         gint64 score = sv_csp_score(problem, sv_csp_solution_at(bench, bench->solution_count - 1));
         return g_strdup_printf("%" G_GINT64_FORMAT "%s%s", score,
-                               problem->objective ? "" : " colours",
-                               !complete             ? " so far"
-                               : !problem->objective ? ", the fewest"
-                               : problem->maximises  ? " is the maximum"
-                                                     : " is the minimum");
+                               problem->objective ? "" : _(" colours"),
+                               !complete             ? _(" so far")
+                               : !problem->objective ? _(", the fewest")
+                               : problem->maximises  ? _(" is the maximum")
+                                                     : _(" is the minimum"));
     }
     if (answer->hit_assumed_bounds && !counts)
-        return g_strdup("No solution within the bounds that were assumed");
+        return g_strdup(_("No solution within the bounds that were assumed"));
     if (answer->reduced)
-        return g_strdup(bench->options.consistency == SV_CSP_CONSISTENCY_PATH ? "Path consistent"
-                                                                              : "Arc consistent");
-    if (answer->status == SV_CSP_SATISFIABLE && counts)
-        return g_strdup_printf("%s%s solution%s", complete ? "" : "At least ", answer->count,
-                               g_str_equal(answer->count, "1") ? "" : "s");
+        return g_strdup(bench->options.consistency == SV_CSP_CONSISTENCY_PATH
+                            ? _("Path consistent")
+                            : _("Arc consistent"));
+    if (answer->status == SV_CSP_SATISFIABLE && counts) {
+        guint64 count = g_ascii_strtoull(answer->count, NULL, 10);
+        return g_strdup_printf(
+            complete ? ngettext("%s solution", "%s solutions", count)
+                     : ngettext("At least %s solution", "At least %s solutions", count),
+            answer->count);
+    }
     return g_strdup(answer->status == SV_CSP_SATISFIABLE
-                        ? (bench->solution_count ? "A solution" : "No conflict")
-                    : complete ? "No solution"
-                               : "No answer yet");
+                        ? (bench->solution_count ? _("A solution") : _("No conflict"))
+                    : complete ? _("No solution")
+                               : _("No answer yet"));
 }
 
 void sv_csp_finish(gpointer self, SvJob *job) {
@@ -265,16 +275,16 @@ void sv_csp_finish(gpointer self, SvJob *job) {
     g_autofree char *outcome = describe_answer(bench, answer, complete);
     g_autofree char *time = sv_format_seconds(sv_job_progress(job).seconds);
     g_autofree char *detail = g_strdup_printf(
-        "%s%s, in %s.%s", outcome, bench->assumptions->len ? " with the choices made by hand" : "",
-        time,
-        bench->is_full ? " The table is full; solvarium-cli csp --all writes any number." : "");
+        _("%s%s, in %s.%s"), outcome,
+        bench->assumptions->len ? _(" with the choices made by hand") : "", time,
+        bench->is_full ? _(" The table is full; solvarium-cli csp --all writes any number.") : "");
     sv_page_set_result(bench->page,
                        !complete               ? SV_RESULT_STOPPED
                        : has_none              ? SV_RESULT_NO_SOLUTION
                        : bench->solution_count ? SV_RESULT_SOLVED
                                                : SV_RESULT_FINISHED,
                        detail);
-    sv_page_set_quantity(bench->page, 2, "Solutions",
+    sv_page_set_quantity(bench->page, 2, _("Solutions"),
                          MAX(g_ascii_strtod(answer->count, NULL), (double)bench->solution_count));
     // The last snapshot may have overtaken the last solutions.
     if (bench->solution_count && sv_page_is_live(bench->page))
@@ -283,7 +293,7 @@ void sv_csp_finish(gpointer self, SvJob *job) {
     if (!bench->is_propagating)
         sv_csp_add_run(bench, job, outcome);
     if (bench->solution_count && complete && bench->runs->len == 1 && !sv_csp_is_improving(bench))
-        sv_page_show_drawer(bench->page, "Solutions");
+        sv_page_show_drawer(bench->page, _("Solutions"));
     if (answer->conflict)
         show_conflict(bench, answer->conflict);
     else if (has_none && complete)

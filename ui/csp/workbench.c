@@ -36,10 +36,10 @@ static gpointer open_bench(SvPage *page) {
     sv_csp_add_edit_actions(bench);
     bench->inspector = sv_csp_inspector_new(bench);
     sv_csp_add_results(bench);
-    static const char *const figures[] = {"Nodes", "Nodes a second", "Solutions",
-                                          "Of the tree done"};
+    static const char *const figures[] = {N_("Nodes"), N_("Nodes a second"), N_("Solutions"),
+                                          N_("Of the tree done")};
     for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
-        sv_page_set_figure(page, i, figures[i], NULL);
+        sv_page_set_figure(page, i, _(figures[i]), NULL);
     return bench;
 }
 
@@ -103,7 +103,7 @@ static void document_changed(gpointer data) {
         bench->canvas,
         problem->variables->len
             ? NULL
-            : "Double-click to add a variable.\nDrag one onto another to add a constraint.");
+            : _("Double-click to add a variable.\nDrag one onto another to add a constraint."));
     sv_canvas_invalidate(bench->canvas);
     sv_csp_selection_changed(bench);
     gboolean has_places = FALSE;
@@ -153,22 +153,22 @@ static gpointer make_random(void) {
 }
 
 static const SvExample examples[] = {
-    {"Colour the Map of Australia", "australia.xml", 5, "goal=all consistency=ac"},
-    {"Eight Queens", "queens-8", 50, "goal=all", make_eight_queens},
-    {"The Zebra Puzzle", "zebra.xml", 20, "consistency=ac"},
-    {"Send More Money", "send-more-money.xml", 10, "goal=all consistency=ac"},
-    {"An Exam Timetable", "timetable.xml", 2, "method=fc order=given"},
-    {"The Shortest Golomb Ruler", "golomb.xml", 10},
-    {"A Random Network", "random-30", 500, "goal=all", make_random},
-    {"Count 17 Queens at Full Speed", "queens-17", 0, "goal=count", make_many_queens},
+    {N_("Colour the Map of Australia"), "australia.xml", 5, "goal=all consistency=ac"},
+    {N_("Eight Queens"), "queens-8", 50, "goal=all", make_eight_queens},
+    {N_("The Zebra Puzzle"), "zebra.xml", 20, "consistency=ac"},
+    {N_("Send More Money"), "send-more-money.xml", 10, "goal=all consistency=ac"},
+    {N_("An Exam Timetable"), "timetable.xml", 2, "method=fc order=given"},
+    {N_("The Shortest Golomb Ruler"), "golomb.xml", 10},
+    {N_("A Random Network"), "random-30", 500, "goal=all", make_random},
+    {N_("Count 17 Queens at Full Speed"), "queens-17", 0, "goal=count", make_many_queens},
     {NULL},
 };
 
 const SvWorkbench sv_csp_workbench = {
     .id = "csp",
-    .title = "Constraints",
-    .summary = "Draw variables and rules, and watch the search",
-    .explanation =
+    .title = N_("Constraints"),
+    .summary = N_("Draw variables and rules, and watch the search"),
+    .explanation = N_(
         "A <b>constraint problem</b> has variables, each with a set of values, and constraints "
         "that say which values go together. A solution gives every variable a value and breaks no "
         "constraint.\n\n"
@@ -187,7 +187,7 @@ const SvWorkbench sv_csp_workbench = {
         "<b>By hand.</b> Click a value with the pin tool to assign it and see what follows. A "
         "assigns the selected variable's lowest value, S keeps the lower half, Shift+S the upper, "
         "and U takes the last choice back. While arc consistency is paused, click a waiting arc to "
-        "revise it.",
+        "revise it."),
     .examples = examples,
     .draw_card = draw_card,
     .recognises = recognises,

@@ -47,26 +47,26 @@ static SvEnpsSpan after_placements(const SvEnpsBench *self, guint index) {
 
 void sv_enps_add_obstacle(SvEnpsBench *self, SvEnpsObstacle shape) {
     put_item(self, after(self->document->scene->text.last_obstacle_end), obstacle_item(shape),
-             "Add Obstacle");
+             _("Add Obstacle"));
 }
 
 void sv_enps_add_robot(SvEnpsBench *self, SvEnpsPose pose) {
     put_item(self, after_placements(self, self->group),
              ITEM_OF("robot", pose.at.x, pose.at.y,
                      round(atan2f(pose.facing.y, pose.facing.x) * 180 / G_PI)),
-             "Add Robot");
+             _("Add Robot"));
 }
 
 void sv_enps_add_scatter(SvEnpsBench *self, SvEnpsVector from, SvEnpsVector to) {
     double count = ceil(fabsf((to.x - from.x) * (to.y - from.y)) * SCATTERED_PER_SQUARE_METRE);
     put_item(self, after_placements(self, self->group),
-             ITEM_OF("scatter", count, from.x, from.y, to.x, to.y), "Scatter Robots");
+             ITEM_OF("scatter", count, from.x, from.y, to.x, to.y), _("Scatter Robots"));
 }
 
 void sv_enps_set_target(SvEnpsBench *self, guint group, SvEnpsVector at) {
     SvEnpsSpan span = sv_enps_scene_group(self->document->scene, group)->text.target;
     put_item(self, span.end ? span : after_placements(self, group), ITEM_OF("target", at.x, at.y),
-             "Set Target");
+             _("Set Target"));
 }
 
 static const SvEnpsPlacement *placement_of(const SvEnpsScene *scene, guint32 robot) {
@@ -89,17 +89,17 @@ void sv_enps_move_thing(SvEnpsBench *self, SvEnpsThing thing, SvEnpsVector by) {
         put_item(self, obstacle->text,
                  obstacle_item((SvEnpsObstacle){sv_enps_along(shape.from, by, 1),
                                                 sv_enps_along(shape.to, by, 1), shape.radius}),
-                 "Move");
+                 _("Move"));
     } else if (thing.kind == SV_ENPS_THING_ROBOT) {
         const SvEnpsPlacement *placement = placement_of(scene, thing.index);
         const SvEnpsArenaView *view = sv_enps_shown_arena(self);
         SvEnpsVector at =
             sv_enps_along(view ? view->poses[thing.index].at : placement->from, by, 1);
         if (placement->is_scatter)
-            sv_page_say(self->page, "A scattered robot cannot be moved by itself");
+            sv_page_say(self->page, _("A scattered robot cannot be moved by itself"));
         else
             put_item(self, placement->text,
-                     ITEM_OF("robot", at.x, at.y, placement->heading * 180 / G_PI), "Move");
+                     ITEM_OF("robot", at.x, at.y, placement->heading * 180 / G_PI), _("Move"));
     }
 }
 
@@ -113,5 +113,5 @@ void sv_enps_remove_thing(SvEnpsBench *self, SvEnpsThing thing) {
                    : thing.kind == SV_ENPS_THING_TARGET
                        ? sv_enps_scene_group(scene, thing.index)->text.target
                        : g_array_index(scene->obstacles, SvEnpsSceneObstacle, thing.index).text);
-    sv_enps_commit_or_say(self, &edit, "Delete", SV_EDIT_PLAIN);
+    sv_enps_commit_or_say(self, &edit, _("Delete"), SV_EDIT_PLAIN);
 }

@@ -11,12 +11,12 @@ enum {
 };
 static const float WALL_RADIUS = 0.01f, POST_RADIUS = 0.05f, NUDGE = 0.01f;
 
-static const SvTool tools[] = {{"sv-pointer-symbolic", "Select"},
-                               {"sv-robot-symbolic", "Add Robot"},
-                               {"sv-swarm-symbolic", "Scatter Robots"},
-                               {"sv-wall-symbolic", "Draw Wall"},
-                               {"sv-post-symbolic", "Add Post"},
-                               {"sv-target-symbolic", "Set Target"},
+static const SvTool tools[] = {{"sv-pointer-symbolic", N_("Select")},
+                               {"sv-robot-symbolic", N_("Add Robot")},
+                               {"sv-swarm-symbolic", N_("Scatter Robots")},
+                               {"sv-wall-symbolic", N_("Draw Wall")},
+                               {"sv-post-symbolic", N_("Add Post")},
+                               {"sv-target-symbolic", N_("Set Target")},
                                {NULL}};
 
 typedef struct {
@@ -178,7 +178,7 @@ static void select_thing(SvEnpsBench *self, SvEnpsThing thing) {
 static void show_selected_robot(SvEnpsBench *self) {
     if (self->arena.selected.kind != SV_ENPS_THING_ROBOT)
         return;
-    sv_page_show_drawer(self->page, "Robot");
+    sv_page_show_drawer(self->page, _("Robot"));
     sv_page_open_drawer(self->page, TRUE);
 }
 
@@ -191,7 +191,7 @@ static void use_tool(SvEnpsBench *self, const SvPointer *pointer, Tool tool) {
     else if (tool == TOOL_POST || (tool == TOOL_WALL && pointer->has_dragged))
         sv_enps_add_obstacle(self, drawn_obstacle(pointer, tool));
     else if (!self->document->scene->groups->len)
-        sv_page_say(self->page, "Robots need a group: add one in the source");
+        sv_page_say(self->page, _("Robots need a group: add one in the source"));
     else if (tool == TOOL_ROBOT)
         sv_enps_add_robot(self, drawn_pose(pointer));
     else if (tool == TOOL_SCATTER && pointer->has_dragged)
@@ -233,7 +233,7 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
     else if (key == GDK_KEY_n)
         select_thing(self, next_thing(self->document->scene, thing));
     else if (key == GDK_KEY_Return && thing.kind == SV_ENPS_THING_ROBOT)
-        sv_page_show_view(self->page, "Membranes");
+        sv_page_show_view(self->page, _("Membranes"));
     else if (key == GDK_KEY_Delete || key == GDK_KEY_Escape) {
         select_thing(self, (SvEnpsThing){0});
         sv_enps_remove_thing(self, key == GDK_KEY_Delete ? thing : (SvEnpsThing){0});
@@ -248,9 +248,9 @@ static void draw_inset(SvPaint *paint, gpointer data) {
     const SvEnpsOptions *options = sv_page_options(self->page);
     const double caption_width = 110;
     SvRect room = paint->visible;
-    g_autofree char *title = g_strdup_printf("Robot %u", (guint)options->inspected);
+    g_autofree char *title = g_strdup_printf(_("Robot %u"), (guint)options->inspected);
     sv_paint_text(paint, 12, 14, 12, SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD, title);
-    sv_paint_text(paint, 12, 32, 11, SV_ROLE_SECONDARY, SV_TEXT_LEFT, "Click to enlarge");
+    sv_paint_text(paint, 12, 32, 11, SV_ROLE_SECONDARY, SV_TEXT_LEFT, _("Click to enlarge"));
     if (picture.diagram && picture.diagram->model->program_count <= MOST_INSET_PROGRAMS)
         sv_enps_draw_membranes_within(
             paint, &picture,
@@ -259,7 +259,7 @@ static void draw_inset(SvPaint *paint, gpointer data) {
 
 static void on_inset_pointer(gpointer data, const SvPointer *pointer) {
     if (pointer->action == SV_POINTER_RELEASE)
-        sv_page_show_view(((SvEnpsBench *)data)->page, "Membranes");
+        sv_page_show_view(((SvEnpsBench *)data)->page, _("Membranes"));
 }
 
 void sv_enps_update_arena_view(SvEnpsBench *self) {
@@ -268,10 +268,10 @@ void sv_enps_update_arena_view(SvEnpsBench *self) {
         self->arena.selected = (SvEnpsThing){0};
     SvLegendEntry *entry = self->arena.legend;
     for (guint i = 0; scene && i < MIN(scene->groups->len, SV_CATEGORIES); i++)
-        *entry++ =
-            (SvLegendEntry){sv_enps_scene_group(scene, i)->name, sv_category(i), SV_MARK_DOT};
-    *entry++ = (SvLegendEntry){"Senses", SV_ROLE_IN_HAND, SV_MARK_LINK};
-    *entry++ = (SvLegendEntry){"Bumps", SV_ROLE_CONFLICT, SV_MARK_CROSS};
+        *entry++ = (SvLegendEntry){sv_enps_scene_group(scene, i)->name, sv_category(i), SV_MARK_DOT,
+                                   .is_from_document = TRUE};
+    *entry++ = (SvLegendEntry){N_("Senses"), SV_ROLE_IN_HAND, SV_MARK_LINK};
+    *entry++ = (SvLegendEntry){N_("Bumps"), SV_ROLE_CONFLICT, SV_MARK_CROSS};
     *entry = (SvLegendEntry){NULL};
     sv_canvas_set_legend(self->arena.canvas, self->arena.legend);
     GtkWidget *inset = GTK_WIDGET(self->arena.inset);
@@ -283,13 +283,13 @@ void sv_enps_update_arena_view(SvEnpsBench *self) {
 }
 
 void sv_enps_add_arena_view(SvEnpsBench *self) {
-    static const SvView view = {"Arena Floor", bounds,     draw,       capture,
-                                draw_scene,    free_scene, on_pointer, on_key};
-    static const SvView inset_view = {"Robot's Membranes", .draw = draw_inset,
+    static const SvView view = {N_("Arena Floor"), bounds,     draw,       capture,
+                                draw_scene,        free_scene, on_pointer, on_key};
+    static const SvView inset_view = {N_("Robot's Membranes"), .draw = draw_inset,
                                       .pointer = on_inset_pointer};
     self->arena.canvas = sv_canvas_new(&view, self);
     self->arena.inset = sv_canvas_new(&inset_view, self);
     self->arena.trails = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     sv_canvas_set_tools(self->arena.canvas, tools);
-    sv_page_add_view(self->page, "Arena", "sv-robot-symbolic", GTK_WIDGET(self->arena.canvas));
+    sv_page_add_view(self->page, _("Arena"), "sv-robot-symbolic", GTK_WIDGET(self->arena.canvas));
 }

@@ -90,7 +90,7 @@ typedef struct {
     SvEnpsHistory *history;
     SvTable *table;
     SvCanvas *plot;
-    char plot_unit[8];
+    char plot_unit[32];
     GArray *plotted; // variables
 } SvEnpsBench;
 

@@ -4,6 +4,8 @@
 #include "engine/core/xml.h"
 #include "engine/enps/formats.h"
 
+#include <glib/gi18n.h>
+
 enum { DEFAULT_SEED = 1, SNIFFED_BYTES = 4096 };
 
 static void clear_document(gpointer data) {
@@ -108,7 +110,7 @@ gpointer sv_enps_document_read(const char *name, GBytes *bytes, GError **error) 
 GBytes *sv_enps_document_write(const char *name, gconstpointer data, GError **error) {
     const SvEnpsDocument *document = data;
     if (has_suffix(name, ".xml") && !document->model) {
-        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0}, "XML cannot hold an arena");
+        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0}, _("XML cannot hold an arena"));
         return NULL;
     }
     char *text = has_suffix(name, ".xml") ? sv_enps_write_xml(document->model, error)

@@ -47,7 +47,8 @@ static void choose_plotted(SvEnpsBench *self, const SvEnpsModel *model) {
 
 void sv_enps_replot(SvEnpsBench *self) {
     const SvEnpsModel *model = sv_enps_shown_model(self);
-    g_strlcpy(self->plot_unit, self->document->scene ? "tick" : "step", sizeof self->plot_unit);
+    g_strlcpy(self->plot_unit, self->document->scene ? _("tick") : _("step"),
+              sizeof self->plot_unit);
     sv_plot_remove_series(self->plot);
     g_array_set_size(self->plotted, 0);
     if (model)
@@ -135,13 +136,13 @@ void sv_enps_update_table(SvEnpsBench *self) {
 }
 
 void sv_enps_add_history(SvEnpsBench *self) {
-    static const SvTableSource source = {"History", write_cell};
+    static const SvTableSource source = {N_("History"), write_cell};
     self->plotted = g_array_new(FALSE, FALSE, sizeof(guint32));
-    self->plot = sv_plot_new("Values", self->plot_unit);
+    self->plot = sv_plot_new(_("Values"), self->plot_unit);
     self->table = sv_table_new(&source, self);
-    sv_table_set_placeholder(self->table, "Each step's values appear here");
+    sv_table_set_placeholder(self->table, _("Each step's values appear here"));
     sv_page_add_plot(self->page, self->plot);
-    sv_page_add_drawer(self->page, "History", GTK_WIDGET(self->table));
+    sv_page_add_drawer(self->page, _("History"), GTK_WIDGET(self->table));
 }
 
 typedef struct {
@@ -169,7 +170,7 @@ static void free_export(gpointer data) {
 static gboolean write_rows(gpointer data, FILE *file, GError **error) {
     const Export *export = data;
     if (!export->history)
-        return sv_fail(error, SV_ERROR_USAGE, "there is no run to export");
+        return sv_fail(error, SV_ERROR_USAGE, _("there is no run to export"));
     SvEnpsTable table = {export->history->problem, export->history->is_sweep, FALSE, 1,
                          sv_cpu_count()};
     sv_enps_table_write_head(&table, file);
@@ -195,15 +196,15 @@ static gboolean write_for_pep(gpointer data, FILE *file, GError **error) {
     for (guint i = 0; i < remarks->len; i++)
         fprintf(file, "# Warning: %s\n", (char *)remarks->pdata[i]);
     if (remarks->len)
-        sv_page_say(((SvEnpsBench *)data)->page, "Warning: %s", (char *)remarks->pdata[0]);
+        sv_page_say(((SvEnpsBench *)data)->page, _("Warning: %s"), (char *)remarks->pdata[0]);
     fputs(text, file);
     return TRUE;
 }
 
 const SvExport sv_enps_exports[] = {
-    {"Trajectory as CSV", ".csv", has_rows, write_rows, prepare_rows, free_export},
-    {"Ranking as CSV", "-ranking.csv", sv_enps_has_ranking, sv_enps_write_ranking},
-    {"Model as XML", ".xml", has_model, write_xml},
-    {"Model for PeP", "-plain.pep", has_model, write_for_pep},
+    {N_("Trajectory as CSV"), ".csv", has_rows, write_rows, prepare_rows, free_export},
+    {N_("Ranking as CSV"), "-ranking.csv", sv_enps_has_ranking, sv_enps_write_ranking},
+    {N_("Model as XML"), ".xml", has_model, write_xml},
+    {N_("Model for PeP"), "-plain.pep", has_model, write_for_pep},
     {NULL},
 };

@@ -106,7 +106,7 @@ static void draw_declaration(const Drawing *drawing, guint32 index) {
                                         SV_TEXT_LEFT, drawing->model->variables[variable].name);
     if (declaration->is_ignored)
         sv_paint_text(paint, box.x + box.width - inset, middle, NOTE_SIZE, SV_ROLE_SECONDARY,
-                      SV_TEXT_RIGHT, "a repeat");
+                      SV_TEXT_RIGHT, _("a repeat"));
     else
         sv_paint_text_within(paint, box.x + box.width - inset, middle, size,
                              box.width - taken - 2 * inset,

@@ -5,14 +5,14 @@ typedef enum { TOOL_SELECT, TOOL_MEMBRANE, TOOL_VARIABLE, TOOL_ENZYME, TOOL_PROG
 enum { MOST_PROGRAMS_DRAWN_AT_ONCE = 24, FLOW_MILLISECONDS = 250 };
 
 static const SvTool tools[] = {
-    {"sv-pointer-symbolic", "Select"},        {"sv-membrane-symbolic", "Add Membrane"},
-    {"sv-variable-symbolic", "Add Variable"}, {"sv-enzyme-symbolic", "Add Enzyme"},
-    {"sv-program-symbolic", "Add Program"},   {NULL}};
+    {"sv-pointer-symbolic", N_("Select")},        {"sv-membrane-symbolic", N_("Add Membrane")},
+    {"sv-variable-symbolic", N_("Add Variable")}, {"sv-enzyme-symbolic", N_("Add Enzyme")},
+    {"sv-program-symbolic", N_("Add Program")},   {NULL}};
 
-static const SvLegendEntry legend[] = {{"Fires", SV_ROLE_IN_HAND},
-                                       {"Idle", SV_ROLE_RULED_OUT},
-                                       {"Consumed", SV_ROLE_WAITING},
-                                       {"Changed", SV_ROLE_SETTLED},
+static const SvLegendEntry legend[] = {{N_("Fires"), SV_ROLE_IN_HAND},
+                                       {N_("Idle"), SV_ROLE_RULED_OUT},
+                                       {N_("Consumed"), SV_ROLE_WAITING},
+                                       {N_("Changed"), SV_ROLE_SETTLED},
                                        {NULL}};
 
 SvEnpsMembranePicture sv_enps_membrane_picture(const SvEnpsBench *self) {
@@ -78,7 +78,7 @@ static void draw(SvPaint *paint, gpointer data) {
     if (picture.diagram && !picture.diagram->model->variable_count && !paint->is_export)
         sv_paint_text(paint, skin.width / 2, skin.height + 24, 11, SV_ROLE_SECONDARY,
                       SV_TEXT_CENTRED,
-                      "Choose a tool and click in a membrane, or press M, V, E or P");
+                      _("Choose a tool and click in a membrane, or press M, V, E or P"));
     if (!picture.diagram || !picture.selected.kind || paint->is_export)
         return;
     SvRect box = sv_enps_diagram_box(picture.diagram, picture.selected);
@@ -108,14 +108,14 @@ static void say_part(SvEnpsBench *self, SvEnpsPart part) {
     if (part.kind == SV_ENPS_PART_PROGRAM) {
         g_autofree char *body =
             sv_enps_span_text(self->document->text, model->programs[part.index].text.body);
-        sv_page_say(self->page, "Program in %s: %s", membrane, body);
+        sv_page_say(self->page, _("Program in %s: %s"), membrane, body);
     } else if (part.kind == SV_ENPS_PART_DECLARATION) {
         const SvEnpsDeclaration *declaration = &model->declarations[part.index];
-        sv_page_say(self->page, "%s in %s: %s = %g",
-                    declaration->kind == SV_ENPS_KIND_ENZYME ? "Enzyme" : "Variable", membrane,
-                    model->variables[declaration->variable].name, declaration->initial);
+        sv_page_say(self->page, _("%s in %s: %s = %g"),
+                    declaration->kind == SV_ENPS_KIND_ENZYME ? _("Enzyme") : _("Variable"),
+                    membrane, model->variables[declaration->variable].name, declaration->initial);
     } else {
-        sv_page_say(self->page, "Membrane %s", membrane);
+        sv_page_say(self->page, _("Membrane %s"), membrane);
     }
 }
 
@@ -139,7 +139,7 @@ static void add(SvEnpsBench *self, Tool tool) {
     g_auto(SvEnpsEdit) edit = sv_enps_edit(self->document->text);
     g_autofree char *name = sv_enps_fresh_name(model, "m");
     sv_enps_add_membrane(&edit, model, membrane, name);
-    if (sv_enps_commit_or_say(self, &edit, "Add Membrane", SV_EDIT_PLAIN))
+    if (sv_enps_commit_or_say(self, &edit, _("Add Membrane"), SV_EDIT_PLAIN))
         select_part(self, (SvEnpsPart){SV_ENPS_PART_MEMBRANE, next});
 }
 
@@ -154,7 +154,7 @@ static void remove_selected(SvEnpsBench *self) {
         sv_enps_remove_declaration(&edit, model, part.index);
     else if (home != model->skin)
         sv_enps_remove_membrane(&edit, model, home);
-    if (sv_enps_commit_or_say(self, &edit, "Delete", SV_EDIT_PLAIN))
+    if (sv_enps_commit_or_say(self, &edit, _("Delete"), SV_EDIT_PLAIN))
         select_part(self, part.kind == SV_ENPS_PART_MEMBRANE
                               ? (SvEnpsPart){0}
                               : (SvEnpsPart){SV_ENPS_PART_MEMBRANE, home});
@@ -166,7 +166,7 @@ static void move_selected(SvEnpsBench *self, guint32 parent) {
         return;
     g_auto(SvEnpsEdit) edit = sv_enps_edit(self->document->text);
     sv_enps_move_membrane(&edit, model, self->membranes.selected.index, parent);
-    sv_enps_commit_or_say(self, &edit, "Move Membrane", SV_EDIT_PLAIN);
+    sv_enps_commit_or_say(self, &edit, _("Move Membrane"), SV_EDIT_PLAIN);
 }
 
 // Into the membrane before it, or out of its parent, as in an outline.
@@ -224,18 +224,18 @@ static void pop_up_menu(SvEnpsBench *self, const SvPointer *pointer) {
     static const struct {
         const char *label, *key;
         SvEnpsPartKind only;
-    } items[] = {{"Edit", "Return"},
-                 {"Plot, or Stop Plotting", "t", SV_ENPS_PART_DECLARATION},
-                 {"Add Variable", "v"},
-                 {"Add Enzyme", "e"},
-                 {"Add Program", "p"},
-                 {"Add Membrane", "m"},
-                 {"Move In", "i", SV_ENPS_PART_MEMBRANE},
-                 {"Move Out", "o", SV_ENPS_PART_MEMBRANE},
-                 {"Delete", "Delete"}};
+    } items[] = {{N_("Edit"), "Return"},
+                 {N_("Plot, or Stop Plotting"), "t", SV_ENPS_PART_DECLARATION},
+                 {N_("Add Variable"), "v"},
+                 {N_("Add Enzyme"), "e"},
+                 {N_("Add Program"), "p"},
+                 {N_("Add Membrane"), "m"},
+                 {N_("Move In"), "i", SV_ENPS_PART_MEMBRANE},
+                 {N_("Move Out"), "o", SV_ENPS_PART_MEMBRANE},
+                 {N_("Delete"), "Delete"}};
     g_autoptr(GMenu) menu = g_menu_new();
     for (gsize i = 0; i < G_N_ELEMENTS(items); i++) {
-        g_autoptr(GMenuItem) item = g_menu_item_new(items[i].label, NULL);
+        g_autoptr(GMenuItem) item = g_menu_item_new(_(items[i].label), NULL);
         g_menu_item_set_action_and_target(item, "page.membrane-key", "u",
                                           gdk_keyval_from_name(items[i].key));
         g_menu_item_set_attribute(item, "accel", "s", items[i].key);
@@ -285,7 +285,7 @@ void sv_enps_update_membrane_view(SvEnpsBench *self) {
         self->membranes.selected = (SvEnpsPart){0};
     sv_canvas_set_hint(self->membranes.canvas,
                        model ? NULL
-                             : "The arena has no group of robots yet: add one in the source");
+                             : _("The arena has no group of robots yet: add one in the source"));
     sv_canvas_refit(self->membranes.canvas);
     sv_canvas_invalidate(self->membranes.canvas);
 }
@@ -295,8 +295,15 @@ static void on_flow(double value, gpointer self) {
 }
 
 void sv_enps_add_membrane_view(SvEnpsBench *self) {
-    static const SvView view = {"Membrane Diagram", bounds,     draw,   capture, draw_scene,
-                                free_scene,         on_pointer, on_key, 1.35};
+    static const SvView view = {N_("Membrane Diagram"),
+                                bounds,
+                                draw,
+                                capture,
+                                draw_scene,
+                                free_scene,
+                                on_pointer,
+                                on_key,
+                                1.35};
     SvCanvas *canvas = self->membranes.canvas = sv_canvas_new(&view, self);
     self->membranes.flow =
         adw_timed_animation_new(GTK_WIDGET(canvas), 0, 1, FLOW_MILLISECONDS,
@@ -304,5 +311,5 @@ void sv_enps_add_membrane_view(SvEnpsBench *self) {
     sv_canvas_set_tools(canvas, tools);
     sv_canvas_set_legend(canvas, legend);
     sv_page_add_actions(self->page, &(GActionEntry){"membrane-key", on_menu_item, "u"}, 1, self);
-    sv_page_add_view(self->page, "Membranes", "sv-membrane-symbolic", GTK_WIDGET(canvas));
+    sv_page_add_view(self->page, _("Membranes"), "sv-membrane-symbolic", GTK_WIDGET(canvas));
 }

@@ -14,7 +14,7 @@ typedef struct {
 static gboolean need_name(const char *name, GError **error) {
     return sv_enps_is_name(name) ||
            sv_fail(error, SV_ERROR_INPUT,
-                   "a name has letters, digits and _, and starts with no digit");
+                   _("a name has letters, digits and _, and starts with no digit"));
 }
 
 // "x = 3", or "x" for 0.
@@ -23,7 +23,7 @@ static gboolean read_declaration(const char *text, char **name, double *value, G
     *name = g_strstrip(g_strndup(text, strcspn(text, "=")));
     SvEnpsLexer lexer = sv_enps_lexer(digits, strlen(digits));
     *value = sv_enps_expect_number(&lexer).number;
-    sv_enps_expect(&lexer, SV_ENPS_TOKEN_END, "nothing after the number");
+    sv_enps_expect(&lexer, SV_ENPS_TOKEN_END, _("nothing after the number"));
     return sv_enps_lexer_finish(&lexer, error) && need_name(*name, error);
 }
 
@@ -53,11 +53,11 @@ static gboolean change_in_run(SvEnpsBench *self, SvEnpsEdit *edit, guint32 varia
     double initial = initial_value(self, variable);
     g_async_queue_push(self->changes, g_memdup2(&(SvEnpsChange){self->group, variable, value},
                                                 sizeof(SvEnpsChange)));
-    sv_page_toast(self->page, "The value changes at the next step");
+    sv_page_toast(self->page, _("The value changes at the next step"));
     if (sv_enps_shown_value(&picture, variable) == initial &&
         (!picture.step || picture.step->cells[variable] == initial))
         keep_value(self, edit, variable, value);
-    return sv_enps_commit(self, edit, "Change Value", SV_EDIT_KEEPS_RESULTS, error);
+    return sv_enps_commit(self, edit, _("Change Value"), SV_EDIT_KEEPS_RESULTS, error);
 }
 
 static gboolean apply_declaration(const Prompt *prompt, SvEnpsEdit *edit, const char *text,
@@ -71,10 +71,10 @@ static gboolean apply_declaration(const Prompt *prompt, SvEnpsEdit *edit, const 
     guint32 index = prompt->part.index, known = sv_enps_model_find(model, name);
     guint32 variable = index == SV_ENPS_NONE ? SV_ENPS_NONE : model->declarations[index].variable;
     if (known != SV_ENPS_NONE && known != variable)
-        return sv_fail(error, SV_ERROR_INPUT, "there is a variable \"%s\" already", name);
+        return sv_fail(error, SV_ERROR_INPUT, _("there is a variable \"%s\" already"), name);
     if (index == SV_ENPS_NONE) {
         sv_enps_declare(edit, model, prompt->membrane, prompt->kind, name, value);
-        return sv_enps_commit(self, edit, "Add Variable", SV_EDIT_PLAIN, error);
+        return sv_enps_commit(self, edit, _("Add Variable"), SV_EDIT_PLAIN, error);
     }
     if (known == variable && is_running(self))
         return change_in_run(self, edit, variable, value, error);
@@ -85,7 +85,7 @@ static gboolean apply_declaration(const Prompt *prompt, SvEnpsEdit *edit, const 
     if (value != (is_running(self) ? sv_enps_shown_value(&picture, variable)
                                    : model->declarations[index].initial))
         sv_enps_set_initial(edit, model, index, value);
-    return sv_enps_commit(self, edit, "Edit Variable", SV_EDIT_PLAIN, error);
+    return sv_enps_commit(self, edit, _("Edit Variable"), SV_EDIT_PLAIN, error);
 }
 
 static gboolean apply(const Prompt *prompt, const char *text, GError **error) {
@@ -99,10 +99,10 @@ static gboolean apply(const Prompt *prompt, const char *text, GError **error) {
         if (!need_name(text, error))
             return FALSE;
         sv_enps_rename_membrane(&edit, model, index, text);
-        return sv_enps_commit(self, &edit, "Rename Membrane", SV_EDIT_PLAIN, error);
+        return sv_enps_commit(self, &edit, _("Rename Membrane"), SV_EDIT_PLAIN, error);
     }
     if (strpbrk(text, "{};#"))
-        return sv_fail(error, SV_ERROR_INPUT, "write only what goes between a program's braces");
+        return sv_fail(error, SV_ERROR_INPUT, _("write only what goes between a program's braces"));
     g_autofree char *before = index == SV_ENPS_NONE
                                   ? NULL
                                   : sv_enps_span_text(edit.text, model->programs[index].text.body);
@@ -110,7 +110,7 @@ static gboolean apply(const Prompt *prompt, const char *text, GError **error) {
         sv_enps_add_program(&edit, model, prompt->membrane, text);
     else if (!g_str_equal(before, text))
         sv_enps_replace(&edit, model->programs[index].text.body, "%s", text);
-    return sv_enps_commit(self, &edit, before ? "Edit Program" : "Add Program", SV_EDIT_PLAIN,
+    return sv_enps_commit(self, &edit, before ? _("Edit Program") : _("Add Program"), SV_EDIT_PLAIN,
                           error);
 }
 
@@ -136,7 +136,7 @@ static void ask(Prompt given, SvRect at, const char *text, int selected_from, co
     GtkWidget *hint = sv_label_new(help, "caption");
     prompt->mistake = sv_label_new("", "error");
     prompt->popover = g_object_new(GTK_TYPE_POPOVER, "child", box, NULL);
-    sv_widget_name(entry, "Definition");
+    sv_widget_name(entry, _("Definition"));
     gtk_widget_set_name(prompt->mistake, "Mistake");
     gtk_widget_add_css_class(hint, "dim-label");
     gtk_widget_set_visible(prompt->mistake, FALSE);
@@ -151,18 +151,19 @@ static void ask(Prompt given, SvRect at, const char *text, int selected_from, co
     gtk_editable_select_region(GTK_EDITABLE(entry), selected_from, -1);
 }
 
-static const char PROGRAM_HELP[] = "Such as 2*x -> 1|y + 3|z, or with an enzyme 2*x [e ->] 1|y";
+static const char *const PROGRAM_HELP =
+    N_("Such as 2*x -> 1|y + 3|z, or with an enzyme 2*x [e ->] 1|y");
 
 void sv_enps_prompt_edit(SvEnpsBench *self, SvEnpsPart part) {
     const SvEnpsModel *model = sv_enps_shown_model(self);
     Prompt prompt = {self, part, sv_enps_part_membrane(model, part)};
     SvRect box = sv_enps_diagram_box(self->membranes.diagram, part);
     if (part.kind == SV_ENPS_PART_MEMBRANE) {
-        ask(prompt, box, model->membranes[part.index].name, 0, "The membrane's label");
+        ask(prompt, box, model->membranes[part.index].name, 0, _("The membrane's label"));
     } else if (part.kind == SV_ENPS_PART_PROGRAM) {
         g_autofree char *body =
             sv_enps_span_text(self->document->text, model->programs[part.index].text.body);
-        ask(prompt, box, body, 0, PROGRAM_HELP);
+        ask(prompt, box, body, 0, _(PROGRAM_HELP));
     } else if (part.kind == SV_ENPS_PART_DECLARATION) {
         SvEnpsMembranePicture picture = sv_enps_membrane_picture(self);
         guint32 variable = model->declarations[part.index].variable;
@@ -171,8 +172,8 @@ void sv_enps_prompt_edit(SvEnpsBench *self, SvEnpsPart part) {
         picture.step = is_running(self) ? picture.step : NULL;
         sv_enps_append_number(text, sv_enps_shown_value(&picture, variable));
         ask(prompt, box, text->str, value_start,
-            is_running(self) ? "A new value joins the run under way"
-                             : "Its name and initial value");
+            is_running(self) ? _("A new value joins the run under way")
+                             : _("Its name and initial value"));
     }
 }
 
@@ -183,5 +184,5 @@ void sv_enps_prompt_add(SvEnpsBench *self, guint32 membrane, SvEnpsPartKind part
         part == SV_ENPS_PART_PROGRAM ? g_strdup("") : g_strconcat(name, " = 0", NULL);
     ask((Prompt){self, {part, SV_ENPS_NONE}, membrane, kind},
         sv_enps_diagram_box(self->membranes.diagram, (SvEnpsPart){SV_ENPS_PART_MEMBRANE, membrane}),
-        text, 0, part == SV_ENPS_PART_PROGRAM ? PROGRAM_HELP : "Its name and initial value");
+        text, 0, part == SV_ENPS_PART_PROGRAM ? _(PROGRAM_HELP) : _("Its name and initial value"));
 }

@@ -21,25 +21,25 @@ static void write_cell(gpointer data, gint64 row, guint column, GString *text) {
         const char *heading;
         double scale;
         int decimals;
-    } measures[SV_ENPS_MEASURES] = {{"Collisions", 1, 2},
-                                    {"Bumping (s)", 1, 2},
-                                    {"Distance (m)", 1, 3},
-                                    {"Arrived (%)", 100, 0},
-                                    {"To Goal (s)", 1, 2}};
+    } measures[SV_ENPS_MEASURES] = {{N_("Collisions"), 1, 2},
+                                    {N_("Bumping (s)"), 1, 2},
+                                    {N_("Distance (m)"), 1, 3},
+                                    {N_("Arrived (%)"), 100, 0},
+                                    {N_("To Goal (s)"), 1, 2}};
     const SvEnpsBench *self = data;
     const SvEnpsProblem *problem = self->ranking.problem;
     int measure = (int)column - 1 - (int)problem->axes->len;
     if (row == SV_TABLE_HEADING)
-        g_string_append(text, column == 0   ? "Rank"
+        g_string_append(text, column == 0   ? _("Rank")
                               : measure < 0 ? weight_name(problem, column - 1)
-                                            : measures[measure].heading);
+                                            : _(measures[measure].heading));
     else if (column == 0)
         g_string_append_printf(text, "%" G_GINT64_FORMAT, row + 1);
     else if (measure < 0)
         g_string_append_printf(
             text, "%.5g", sv_enps_problem_point(problem, verdict_at(self, row)->point, column - 1));
     else if (verdict_at(self, row)->halt != SV_ENPS_RUNNING)
-        g_string_append(text, measure ? "" : "failed");
+        g_string_append(text, measure ? "" : _("failed"));
     else
         g_string_append_printf(text, "%.*f", measures[measure].decimals,
                                measures[measure].scale * verdict_at(self, row)->measures[measure]);
@@ -62,7 +62,7 @@ static void on_row_selected(gpointer data, gint64 row) {
     if (self->task == SV_ENPS_TASK_RANK && sv_page_job(self->page))
         return;
     choose_row(self, row);
-    sv_page_show_view(self->page, "Arena");
+    sv_page_show_view(self->page, _("Arena"));
     start_task(self, SV_ENPS_TASK_REPLAY);
 }
 
@@ -87,7 +87,7 @@ static void on_adopt(SvEnpsBench *self) {
     g_autoptr(SvEnpsProblem) problem = sv_enps_problem_new_arena(self->document->scene);
     g_autoptr(GError) error = NULL;
     if (!sv_enps_replay_weights(self, problem, &error)) {
-        sv_page_say(self->page, "Nothing was adopted, since %s", error->message);
+        sv_page_say(self->page, _("Nothing was adopted, since %s"), error->message);
         return;
     }
     // Each weight is written into the text that the last one left, and all make one step of undo.
@@ -96,10 +96,10 @@ static void on_adopt(SvEnpsBench *self) {
         const SvEnpsDocument *before = self->document;
         g_auto(SvEnpsEdit) edit = sv_enps_edit(before->text);
         sv_enps_set_weight(&edit, before->scene, change->group, change->variable, change->value);
-        sv_enps_commit_or_say(self, &edit, "Adopt Weights", kind);
+        sv_enps_commit_or_say(self, &edit, _("Adopt Weights"), kind);
         kind = self->document == before ? kind : SV_EDIT_MERGES;
     }
-    sv_page_toast(self->page, "The controller now has these weights");
+    sv_page_toast(self->page, _("The controller now has these weights"));
 }
 
 // "a=0:1:11; b=2,3"
@@ -113,7 +113,7 @@ static SvEnpsProblem *make_problem(const SvEnpsBench *self, GError **error) {
     if (sv_enps_problem_points(problem) <= MOST_SETS)
         return g_steal_pointer(&problem);
     sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
-                 "the window ranks %d sets at most; the command line takes more", MOST_SETS);
+                 _("the window ranks %d sets at most; the command line takes more"), MOST_SETS);
     return NULL;
 }
 
@@ -126,7 +126,7 @@ void sv_enps_rank_weights(SvEnpsBench *self) {
         return;
     sv_enps_keep_notes(self);
     start_task(self, SV_ENPS_TASK_RANK);
-    sv_page_show_drawer(self->page, "Ranking");
+    sv_page_show_drawer(self->page, _("Ranking"));
     sv_page_open_drawer(self->page, TRUE);
 }
 
@@ -141,7 +141,7 @@ SvJob *sv_enps_start_ranking(SvEnpsBench *self, const SvJobOptions *common,
     choose_row(self, -1);
     sv_enps_update_ranking(self);
     sv_enps_begin_history(self, NULL, FALSE);
-    sv_page_say(self->page, "Running each set of weights in arenas of its own");
+    sv_page_say(self->page, _("Running each set of weights in arenas of its own"));
     return sv_job_new(&sv_enps_tuning_solver, problem, (GDestroyNotify)sv_enps_problem_free, common,
                       options);
 }
@@ -150,17 +150,20 @@ void sv_enps_take_verdicts(SvEnpsBench *self, GBytes *result) {
     g_array_append_vals(self->ranking.verdicts, g_bytes_get_data(result, NULL),
                         g_bytes_get_size(result) / sizeof(SvEnpsVerdict));
     sv_enps_update_ranking(self);
-    sv_page_say(self->page, "Ranked %u of %" G_GUINT64_FORMAT " sets of weights",
+    sv_page_say(self->page, _("Ranked %u of %" PRIu64 " sets of weights"),
                 self->ranking.verdicts->len, sv_enps_problem_points(self->ranking.problem));
 }
 
 void sv_enps_finish_ranking(SvEnpsBench *self) {
     guint count = self->ranking.verdicts->len;
     g_autofree char *text = g_strdup_printf("%u", count);
-    sv_page_set_figure(self->page, 0, "sets of weights", text);
-    sv_page_set_figure(self->page, 2, "bumping", NULL);
-    sv_page_say(self->page, "Ranked %u set%s of weights. Click a row to replay its first start.",
-                count, count == 1 ? "" : "s");
+    sv_page_set_figure(self->page, 0, _("sets of weights"), text);
+    sv_page_set_figure(self->page, 2, _("bumping"), NULL);
+    sv_page_say(self->page,
+                ngettext("Ranked %u set of weights. Click its row to replay its first start.",
+                         "Ranked %u sets of weights. Click a row to replay its first start.",
+                         count),
+                count);
 }
 
 void sv_enps_update_ranking(SvEnpsBench *self) {
@@ -202,31 +205,31 @@ gboolean sv_enps_write_ranking(gpointer data, FILE *file, GError **error) {
 }
 
 static void add_drawer(SvEnpsBench *self) {
-    static const SvTableSource source = {"Ranked Weights", write_cell, on_row_selected};
+    static const SvTableSource source = {N_("Ranked Weights"), write_cell, on_row_selected};
     self->ranking.table = sv_table_new(&source, self);
     self->ranking.drawer = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     self->ranking.adopt =
-        g_object_new(GTK_TYPE_BUTTON, "label", "Adopt", "valign", GTK_ALIGN_START, "margin-top", 6,
-                     "margin-start", 6, "margin-end", 12, "tooltip-text",
-                     "Write this row’s weights into the document", NULL);
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Adopt"), "valign", GTK_ALIGN_START, "margin-top",
+                     6, "margin-start", 6, "margin-end", 12, "tooltip-text",
+                     _("Write this row’s weights into the document"), NULL);
     g_signal_connect_swapped(self->ranking.adopt, "clicked", G_CALLBACK(on_adopt), self);
-    sv_table_set_placeholder(self->ranking.table, "The best weights appear here");
+    sv_table_set_placeholder(self->ranking.table, _("The best weights appear here"));
     gtk_widget_set_hexpand(GTK_WIDGET(self->ranking.table), TRUE);
     gtk_box_append(GTK_BOX(self->ranking.drawer), GTK_WIDGET(self->ranking.table));
     gtk_box_append(GTK_BOX(self->ranking.drawer), self->ranking.adopt);
-    sv_page_add_drawer(self->page, "Ranking", self->ranking.drawer);
+    sv_page_add_drawer(self->page, _("Ranking"), self->ranking.drawer);
 }
 
 void sv_enps_add_ranking(SvEnpsBench *self) {
-    GtkWidget *section = self->ranking.section = sv_section_new("Tuning");
+    GtkWidget *section = self->ranking.section = sv_section_new(_("Tuning"));
     GtkWidget *line =
         g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"linked", NULL}, NULL);
     GtkWidget *entry = sv_enps_note_entry(self, SV_ENPS_NOTE_TUNE, "a=0:1:11; b=2,5");
-    GtkWidget *rank = gtk_button_new_with_label("Rank");
-    g_object_set(entry, "hexpand", TRUE, "tooltip-text",
-                 "The weights to try, as name=from:to:count or name=x,y, with semicolons between",
-                 NULL);
-    sv_widget_name(entry, "Weights to Try");
+    GtkWidget *rank = gtk_button_new_with_label(_("Rank"));
+    g_object_set(
+        entry, "hexpand", TRUE, "tooltip-text",
+        _("The weights to try, as name=from:to:count or name=x,y, with semicolons between"), NULL);
+    sv_widget_name(entry, _("Weights to Try"));
     g_signal_connect_swapped(rank, "clicked", G_CALLBACK(sv_enps_rank_weights), self);
     self->ranking.mistake = sv_label_new("", "error");
     gtk_widget_set_visible(self->ranking.mistake, FALSE);

@@ -56,14 +56,14 @@ static gboolean record_shown(SvEnpsProblem *problem, const char *name, GError **
 
 static gboolean set_up_sweep(SvEnpsBench *self, SvEnpsProblem *problem, GError **error) {
     if (!*sv_enps_note(self, SV_ENPS_NOTE_ACROSS) || !*sv_enps_note(self, SV_ENPS_NOTE_SHOW))
-        return sv_fail(error, SV_ERROR_USAGE, "Fill in Across and Show first.");
+        return sv_fail(error, SV_ERROR_USAGE, _("Fill in Across and Show first."));
     return sv_enps_problem_record(problem, "", error) &&
            apply_note(self, problem, SV_ENPS_NOTE_ACROSS, sv_enps_problem_sweep, error) &&
            apply_note(self, problem, SV_ENPS_NOTE_UP, sv_enps_problem_sweep, error) &&
            apply_note(self, problem, SV_ENPS_NOTE_SHOW, record_shown, error) &&
            (sv_enps_problem_points(problem) <= MOST_SWEEP_POINTS ||
             sv_fail(error, SV_ERROR_LIMIT,
-                    "The window sweeps %d points at most; the command line takes more.",
+                    _("The window sweeps %d points at most; the command line takes more."),
                     MOST_SWEEP_POINTS));
 }
 
@@ -73,7 +73,7 @@ static SvEnpsProblem *make_problem(SvEnpsBench *self, gboolean sweeps, GError **
     g_autoptr(SvEnpsProblem) problem = sv_enps_problem_new(self->document->model);
     if (self->settings.inputs &&
         !(problem->inputs = sv_enps_read_inputs(self->settings.inputs, problem->model, error))) {
-        g_prefix_error(error, "Inputs, line %u: ", sv_error_place(*error).line);
+        g_prefix_error(error, _("Inputs, line %u: "), sv_error_place(*error).line);
         return NULL;
     }
     return apply_note(self, problem, SV_ENPS_NOTE_UNTIL, sv_enps_problem_stop_when, error) &&
@@ -163,9 +163,9 @@ static void show_rate(SvEnpsBench *self, SvJob *job, double program_steps) {
         job && !is_sweep(self) &&
         (sv_page_pace(self->page) > 0 || sv_page_result(self->page) == SV_RESULT_PAUSED);
     if (!self->snapshot || self->was_held_back)
-        sv_page_set_figure(self->page, 3, "programs a second", NULL);
+        sv_page_set_figure(self->page, 3, _("programs a second"), NULL);
     else if (seconds > 0 && sv_page_is_live(self->page))
-        sv_page_set_quantity(self->page, 3, "programs a second", program_steps / seconds);
+        sv_page_set_quantity(self->page, 3, _("programs a second"), program_steps / seconds);
 }
 
 static void show_arena(SvEnpsBench *self, SvJob *job) {
@@ -178,45 +178,44 @@ static void show_arena(SvEnpsBench *self, SvJob *job) {
         programs +=
             (double)group->robot_count * group->model->program_count * group->steps_per_tick;
     }
-    set_count(self, 0, "tick", ticks);
-    set_count(self, 1, "robots", scene->robot_count);
-    set_count(self, 2, "bumping", view ? view->bumping : 0);
+    set_count(self, 0, _("tick"), ticks);
+    set_count(self, 1, _("robots"), scene->robot_count);
+    set_count(self, 2, _("bumping"), view ? view->bumping : 0);
     show_rate(self, job, programs * (double)ticks);
     g_autofree char *lead =
         self->task == SV_ENPS_TASK_REPLAY
-            ? g_strdup_printf("Replaying rank %" G_GINT64_FORMAT ", tick", self->ranking.chosen + 1)
-            : g_strdup("Tick");
+            ? g_strdup_printf(_("Replaying rank %" PRId64 ", tick"), self->ranking.chosen + 1)
+            : g_strdup(_("Tick"));
     if (view)
-        sv_page_say(
-            self->page,
-            "%s %" G_GUINT64_FORMAT ", after %.1f s: %u of %u robots bumping into something", lead,
-            ticks, (double)ticks * scene->tick_seconds, view->bumping, scene->robot_count);
+        sv_page_say(self->page,
+                    _("%s %" PRIu64 ", after %.1f s: %u of %u robots bumping into something"), lead,
+                    ticks, (double)ticks * scene->tick_seconds, view->bumping, scene->robot_count);
     sv_plot_set_cursor(self->plot, view ? (double)ticks : NAN);
 }
 
 static void show_sweep(SvEnpsBench *self, SvJob *job) {
     const SvEnpsSweepProgress *progress = g_bytes_get_data(self->snapshot, NULL);
-    set_count(self, 0, "instances done", progress->done);
-    set_count(self, 1, "instances", progress->instances);
-    set_count(self, 2, "programs", self->document->model->program_count);
+    set_count(self, 0, _("instances done"), progress->done);
+    set_count(self, 1, _("instances"), progress->instances);
+    set_count(self, 2, _("programs"), self->document->model->program_count);
     show_rate(self, job, progress->program_steps);
-    sv_page_say(self->page, "Ran %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " instances",
-                progress->done, progress->instances);
+    sv_page_say(self->page, _("Ran %" PRIu64 " of %" PRIu64 " instances"), progress->done,
+                progress->instances);
 }
 
 static void show_model(SvEnpsBench *self, SvJob *job) {
     const SvEnpsModel *model = self->document->model;
     const SvEnpsStep *step = sv_enps_shown_step(self);
     gboolean by_phase = sv_enps_membrane_picture(self).by_phase;
-    set_count(self, 0, "step", step ? step->step : 0);
-    sv_page_set_figure(self->page, 1, "phase",
-                       step && step->phase ? sv_enps_phase_names[step->phase] : NULL);
-    set_count(self, 2, "programs", model->program_count);
+    set_count(self, 0, _("step"), step ? step->step : 0);
+    sv_page_set_figure(self->page, 1, _("phase"),
+                       step && step->phase ? _(sv_enps_phase_names[step->phase]) : NULL);
+    set_count(self, 2, _("programs"), model->program_count);
     show_rate(self, job, step ? (double)step->step * model->program_count : 0);
     g_autofree char *sentence =
         step ? sv_enps_tell_step(model, step, by_phase)
         : model->warnings->len
-            ? g_strconcat("Note: ", ((GError *)model->warnings->pdata[0])->message, NULL)
+            ? g_strconcat(_("Note: "), ((GError *)model->warnings->pdata[0])->message, NULL)
             : NULL;
     sv_page_say(self->page, "%s", sentence ?: "");
     sv_plot_set_cursor(self->plot, step ? (double)step->step : NAN);
@@ -252,12 +251,12 @@ void sv_enps_finish(gpointer data, SvJob *job) {
         sv_enps_finish_ranking(self);
     g_autoptr(GString) detail = g_string_new(NULL);
     g_string_printf(detail, "%s %" G_GUINT64_FORMAT " %s.",
-                    summary->met_condition && !is_sweep(self) ? "The stop condition was met after"
-                                                              : "Ran for",
-                    summary->steps, self->document->scene ? "ticks" : "steps");
+                    summary->met_condition && !is_sweep(self)
+                        ? _("The stop condition was met after")
+                        : _("Ran for"),
+                    summary->steps, self->document->scene ? _("ticks") : _("steps"));
     if (summary->failures)
-        g_string_append_printf(detail, " %" G_GUINT64_FORMAT " failed, first %s.",
-                               summary->failures,
+        g_string_append_printf(detail, _(" %" PRIu64 " failed, first %s."), summary->failures,
                                ((GError *)summary->first_failures->pdata[0])->message);
     sv_page_set_result(self->page, sv_page_result(self->page), detail->str);
 }

@@ -14,7 +14,7 @@ void sv_enps_keep_notes(SvEnpsBench *self) {
     g_auto(SvEnpsEdit) edit = sv_enps_edit(self->document->text);
     for (SvEnpsNote note = 0; note < SV_ENPS_NOTES; note++)
         sv_enps_note_set(&edit, keys[note], sv_enps_note(self, note));
-    sv_enps_commit_or_say(self, &edit, "Change Setting", SV_EDIT_KEEPS_RESULTS);
+    sv_enps_commit_or_say(self, &edit, _("Change Setting"), SV_EDIT_KEEPS_RESULTS);
 }
 
 static void on_entered(GtkWidget *entry, SvEnpsBench *self) {
@@ -95,7 +95,7 @@ static void on_inputs_chosen(GtkWidget *button, const char *path, gpointer data)
     g_autoptr(SvEnpsInputs) inputs =
         bytes ? sv_enps_read_inputs(bytes, self->document->model, &error) : NULL;
     g_autofree char *text =
-        inputs ? g_strconcat("Remove ", name, NULL) : sv_error_describe(error, name);
+        inputs ? g_strconcat(_("Remove "), name, NULL) : sv_error_describe(error, name);
     sv_show_mistake(button, self->settings.mistake, inputs ? NULL : text);
     if (inputs)
         set_inputs(self, g_steal_pointer(&bytes), text);
@@ -103,9 +103,9 @@ static void on_inputs_chosen(GtkWidget *button, const char *path, gpointer data)
 
 static void on_inputs_clicked(GtkWidget *button, SvEnpsBench *self) {
     if (self->settings.inputs)
-        set_inputs(self, NULL, "Choose CSV…");
+        set_inputs(self, NULL, _("Choose CSV…"));
     else
-        sv_choose_file(button, "Inputs", NULL, on_inputs_chosen, self);
+        sv_choose_file(button, _("Inputs"), NULL, on_inputs_chosen, self);
 }
 
 static void on_arena_clicked(SvEnpsBench *self) {
@@ -114,14 +114,14 @@ static void on_arena_clicked(SvEnpsBench *self) {
 }
 
 void sv_enps_add_settings(SvEnpsBench *self) {
-    GtkWidget *section = sv_section_new("Experiment"), *rows = sv_rows_new();
-    GtkWidget *arena = gtk_button_new_with_label("Drive a Robot with This Model");
-    self->settings.inputs_button = gtk_button_new_with_label("Choose CSV…");
+    GtkWidget *section = sv_section_new(_("Experiment")), *rows = sv_rows_new();
+    GtkWidget *arena = gtk_button_new_with_label(_("Drive a Robot with This Model"));
+    self->settings.inputs_button = gtk_button_new_with_label(_("Choose CSV…"));
     self->settings.mistake = sv_label_new("", "error");
-    sv_rows_add(rows, "Plot", sv_enps_note_entry(self, SV_ENPS_NOTE_PLOT, "x, y"));
+    sv_rows_add(rows, _("Plot"), sv_enps_note_entry(self, SV_ENPS_NOTE_PLOT, "x, y"));
     self->settings.model_only[0] =
-        sv_rows_add(rows, "Stop When", sv_enps_note_entry(self, SV_ENPS_NOTE_UNTIL, "x > 100"));
-    self->settings.model_only[1] = sv_rows_add(rows, "Inputs", self->settings.inputs_button);
+        sv_rows_add(rows, _("Stop When"), sv_enps_note_entry(self, SV_ENPS_NOTE_UNTIL, "x > 100"));
+    self->settings.model_only[1] = sv_rows_add(rows, _("Inputs"), self->settings.inputs_button);
     self->settings.model_only[2] = arena;
     g_signal_connect(self->settings.inputs_button, "clicked", G_CALLBACK(on_inputs_clicked), self);
     g_signal_connect_swapped(arena, "clicked", G_CALLBACK(on_arena_clicked), self);

@@ -116,8 +116,8 @@ static void draw(SvPaint *paint, gpointer data) {
     if (!history || !history->is_sweep) {
         sv_paint_text(paint, paint->visible.width / 2, paint->visible.height / 2, 14,
                       SV_ROLE_SECONDARY, SV_TEXT_CENTRED,
-                      "Run an instance for each initial value: name=from:to:count. A second "
-                      "variable makes a heat map.");
+                      _("Run an instance for each initial value: name=from:to:count. A second "
+                        "variable makes a heat map."));
         return;
     }
     const SvEnpsProblem *problem = history->problem;
@@ -130,11 +130,12 @@ static void draw(SvPaint *paint, gpointer data) {
     if (is_map)
         extend_over(&ranges.y_low, &ranges.y_high, axis_of(history, 1));
     const SvEnpsVariable *variables = problem->model->variables;
-    g_autofree char *title = g_strconcat(
-        "Last ", problem->recorded->len ? (char *)problem->recorded->pdata[0] : "step", NULL);
-    g_autofree char *across = g_strconcat(
-        "initial ", variables[axis_of(history, 0)->variable].name, is_map ? ", across, and " : NULL,
-        variables[axis_of(history, is_map)->variable].name, ", up", NULL);
+    g_autofree char *title = g_strdup_printf(
+        _("Last %s"), problem->recorded->len ? (char *)problem->recorded->pdata[0] : "step");
+    g_autofree char *across =
+        g_strconcat(_("initial "), variables[axis_of(history, 0)->variable].name,
+                    is_map ? _(", across, and ") : NULL,
+                    variables[axis_of(history, is_map)->variable].name, _(", up"), NULL);
     SvRect area = sv_plot_draw_axes(paint, title, across, &ranges, 24);
     if (is_map)
         draw_heat(paint, history, area, ranges, low, high);
@@ -152,16 +153,16 @@ static void add_entry(SvEnpsBench *self, GtkWidget *bar, const char *label, SvEn
 }
 
 void sv_enps_add_sweep_view(SvEnpsBench *self) {
-    static const SvView view = {"Sweep Plot", .draw = draw};
+    static const SvView view = {N_("Sweep Plot"), .draw = draw};
     GtkWidget *bar = g_object_new(GTK_TYPE_BOX, "spacing", 6, "css-classes",
                                   (const char *[]){"padded", NULL}, NULL);
-    add_entry(self, bar, "Across", SV_ENPS_NOTE_ACROSS, "x=0:10:101");
-    add_entry(self, bar, "Up", SV_ENPS_NOTE_UP, "y=0:1:51, or nothing");
-    add_entry(self, bar, "Show", SV_ENPS_NOTE_SHOW, "A variable, or step");
+    add_entry(self, bar, _("Across"), SV_ENPS_NOTE_ACROSS, "x=0:10:101");
+    add_entry(self, bar, _("Up"), SV_ENPS_NOTE_UP, _("y=0:1:51, or nothing"));
+    add_entry(self, bar, _("Show"), SV_ENPS_NOTE_SHOW, _("A variable, or step"));
     self->sweep.canvas = sv_canvas_new(&view, self);
     self->sweep.view = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     gtk_box_append(GTK_BOX(self->sweep.view), bar);
     gtk_box_append(GTK_BOX(self->sweep.view), GTK_WIDGET(self->sweep.canvas));
-    sv_page_add_view(self->page, "Sweep", "view-grid-symbolic", self->sweep.view);
+    sv_page_add_view(self->page, _("Sweep"), "view-grid-symbolic", self->sweep.view);
     sv_page_add_picture(self->page, self->sweep.canvas);
 }

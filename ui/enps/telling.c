@@ -2,9 +2,13 @@
 
 #include "engine/enps/check.h"
 
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
 enum { MOST_NAMED = 3 };
 
-const char *const sv_enps_phase_names[] = {"Start", "Select", "Consume", "Produce", "Share", "Add"};
+const char *const sv_enps_phase_names[] = {N_("Start"),   N_("Select"), N_("Consume"),
+                                           N_("Produce"), N_("Share"),  N_("Add")};
 
 SvEnpsDigits sv_enps_digits(double value) {
     SvEnpsDigits digits;
@@ -33,9 +37,9 @@ static char *tell_rule(const SvEnpsModel *model, const SvEnpsProgram *program) {
         first = first == SV_ENPS_NONE ? leaf->variable : first;
     }
     if (program->enzyme == SV_ENPS_NONE || first == SV_ENPS_NONE)
-        return g_strdup(program->enzyme == SV_ENPS_NONE ? "needs no enzyme" : "always fires");
-    return g_strdup_printf("fires if %s > %s", model->variables[program->enzyme].name,
-                           has_several ? "least variable" : model->variables[first].name);
+        return g_strdup(program->enzyme == SV_ENPS_NONE ? _("needs no enzyme") : _("always fires"));
+    return g_strdup_printf(_("fires if %s > %s"), model->variables[program->enzyme].name,
+                           has_several ? _("least variable") : model->variables[first].name);
 }
 
 static char *tell_selection(const SvEnpsModel *model, const SvEnpsStep *step, guint32 index) {
@@ -43,10 +47,10 @@ static char *tell_selection(const SvEnpsModel *model, const SvEnpsStep *step, gu
             least = sv_enps_least_variable(model, index, step->cells);
     gboolean fired = sv_enps_step_fired(step, index);
     if (enzyme == SV_ENPS_NONE || least == SV_ENPS_NONE)
-        return g_strdup(!fired                   ? "idle: not drawn"
-                        : enzyme == SV_ENPS_NONE ? "fires: no enzyme"
-                                                 : "fires: no variable");
-    return g_strdup_printf("%s: %s %s %s %s %s", fired ? "fires" : "idle",
+        return g_strdup(!fired                   ? _("idle: not drawn")
+                        : enzyme == SV_ENPS_NONE ? _("fires: no enzyme")
+                                                 : _("fires: no variable"));
+    return g_strdup_printf("%s: %s %s %s %s %s", fired ? _("fires") : _("idle"),
                            model->variables[enzyme].name, sv_enps_digits(step->cells[enzyme]).text,
                            fired ? ">" : "≤", model->variables[least].name,
                            sv_enps_digits(step->cells[least]).text);
@@ -61,7 +65,8 @@ char *sv_enps_tell_program(const SvEnpsModel *model, const SvEnpsStep *step, gui
         return g_strdup(sv_enps_fault_text(fault));
     if (step->phase < SV_ENPS_PHASE_PRODUCE || !sv_enps_step_fired(step, program))
         return tell_selection(model, step, program);
-    return g_strdup_printf("produces %s", sv_enps_digits(sv_enps_step_product(step, program)).text);
+    return g_strdup_printf(_("produces %s"),
+                           sv_enps_digits(sv_enps_step_product(step, program)).text);
 }
 
 // Adds one of a list's entries, as long as the list is short.
@@ -88,12 +93,12 @@ static char *tell_phase(const SvEnpsModel *model, const SvEnpsStep *step) {
         double product = sv_enps_step_product(step, i),
                total = sv_enps_model_share_total(model, program);
         if (step->phase == SV_ENPS_PHASE_PRODUCE)
-            add_entry(list, &count, "%s in %s",
+            add_entry(list, &count, _("%s in %s"),
                       count < MOST_NAMED ? sv_enps_digits(product).text : "",
                       model->membranes[program->membrane].name);
         for (guint32 s = 0; s < program->share_count && step->phase == SV_ENPS_PHASE_SHARE; s++) {
             const SvEnpsShare *share = &model->shares[program->first_share + s];
-            add_entry(list, &count, "%s to %s",
+            add_entry(list, &count, _("%s to %s"),
                       count < MOST_NAMED ? sv_enps_digits(share->coefficient / total * product).text
                                          : "",
                       model->variables[share->variable].name);
@@ -108,25 +113,27 @@ static char *tell_phase(const SvEnpsModel *model, const SvEnpsStep *step) {
                       count < MOST_NAMED ? sv_enps_digits(after).text : "");
     }
     if (count > MOST_NAMED)
-        g_string_append_printf(list, " and %u more", count - MOST_NAMED);
+        g_string_append_printf(list, _(" and %u more"), count - MOST_NAMED);
     if (step->phase == SV_ENPS_PHASE_SELECT)
-        return g_strdup_printf("%u of %u programs fire", firing, model->program_count);
-    static const char *const openings[] = {NULL, NULL, "consumed ", "produced ", "sent ", "now "};
-    return count ? g_strconcat(openings[step->phase], list->str, NULL)
-                 : g_strconcat("nothing ",
-                               step->phase == SV_ENPS_PHASE_ADD ? "changed" : openings[step->phase],
+        return g_strdup_printf(_("%u of %u programs fire"), firing, model->program_count);
+    static const char *const openings[] = {NULL,        NULL,      N_("consumed "), N_("produced "),
+                                           N_("sent "), N_("now ")};
+    return count ? g_strconcat(_(openings[step->phase]), list->str, NULL)
+                 : g_strconcat(_("nothing "),
+                               step->phase == SV_ENPS_PHASE_ADD ? _("changed")
+                                                                : _(openings[step->phase]),
                                NULL);
 }
 
 char *sv_enps_tell_step(const SvEnpsModel *model, const SvEnpsStep *step, gboolean by_phase) {
     if (step->phase == SV_ENPS_PHASE_START)
-        return g_strdup("The variables hold their initial values");
+        return g_strdup(_("The variables hold their initial values"));
     if (SV_ENPS_HALT_FAULT(step->halt)) {
         g_autoptr(GError) error = sv_enps_explain_fault(model, step->halt);
-        return g_strconcat("Stopped at ", error->message, NULL);
+        return g_strdup_printf(_("Stopped at %s"), error->message);
     }
     g_autofree char *phase = g_strchomp(tell_phase(model, step));
-    return by_phase ? g_strdup_printf("Step %" G_GUINT64_FORMAT ", phase %d of 5: %s", step->step,
+    return by_phase ? g_strdup_printf(_("Step %" PRIu64 ", phase %d of 5: %s"), step->step,
                                       step->phase, phase)
-                    : g_strdup_printf("Step %" G_GUINT64_FORMAT ": %s", step->step, phase);
+                    : g_strdup_printf(_("Step %" PRIu64 ": %s"), step->step, phase);
 }

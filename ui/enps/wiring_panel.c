@@ -28,7 +28,7 @@ static void on_entered(GtkWidget *entry, SvEnpsBench *self) {
     g_autoptr(GError) error = NULL;
     sv_show_mistake(entry, self->wiring.mistake, NULL);
     // A commit may build the rows anew, so the entry is only touched again when it failed.
-    if (!sv_enps_commit(self, &edit, "Edit Wiring", SV_EDIT_PLAIN, &error))
+    if (!sv_enps_commit(self, &edit, _("Edit Wiring"), SV_EDIT_PLAIN, &error))
         sv_show_mistake(entry, self->wiring.mistake, error->message);
 }
 
@@ -41,18 +41,18 @@ static void add_row(SvEnpsBench *self, const char *label, const char *placeholde
 }
 
 static void build_rows(SvEnpsBench *self, const SvEnpsGroup *group) {
-    static const char senses[] =
-        "A formula of ps0 to ps7, d0 to d7, x, y, heading, range, bearing, bumped, time and number";
-    static const char speeds[] = "Radians a second, as a formula of the controller's variables";
+    const char *senses = _("A formula of ps0 to ps7, d0 to d7, x, y, heading, range, "
+                           "bearing, bumped, time and number");
+    const char *speeds = _("Radians a second, as a formula of the controller's variables");
     gtk_expander_set_child(GTK_EXPANDER(self->wiring.holder), self->wiring.rows = sv_rows_new());
     gtk_widget_set_margin_top(self->wiring.rows, 6);
-    add_row(self, "Left Wheel", "0", speeds);
-    add_row(self, "Right Wheel", "0", speeds);
+    add_row(self, _("Left Wheel"), "0", speeds);
+    add_row(self, _("Right Wheel"), "0", speeds);
     for (guint i = 0; i < group->inputs->len; i++)
         add_row(self,
                 group->model->variables[g_array_index(group->inputs, SvEnpsWire, i).variable].name,
-                "Not wired", senses);
-    add_row(self, "New Input", "variable = ps0", senses);
+                _("Not wired"), senses);
+    add_row(self, _("New Input"), "variable = ps0", senses);
 }
 
 static void on_group_chosen(GtkDropDown *chooser, GParamSpec *property, SvEnpsBench *self) {
@@ -97,11 +97,11 @@ void sv_enps_update_wiring_panel(SvEnpsBench *self) {
 }
 
 void sv_enps_add_wiring_panel(SvEnpsBench *self) {
-    GtkWidget *section = self->wiring.section = sv_section_new("Robots"), *rows = sv_rows_new();
+    GtkWidget *section = self->wiring.section = sv_section_new(_("Robots")), *rows = sv_rows_new();
     self->wiring.chooser = gtk_drop_down_new(NULL, NULL);
-    self->wiring.holder = gtk_expander_new("Wiring");
+    self->wiring.holder = gtk_expander_new(_("Wiring"));
     self->wiring.mistake = sv_label_new("", "error");
-    sv_rows_add(rows, "Group", self->wiring.chooser);
+    sv_rows_add(rows, _("Group"), self->wiring.chooser);
     g_signal_connect(self->wiring.chooser, "notify::selected", G_CALLBACK(on_group_chosen), self);
     gtk_widget_set_visible(self->wiring.mistake, FALSE);
     gtk_box_append(GTK_BOX(section), rows);

@@ -29,7 +29,7 @@ gboolean sv_enps_commit_or_say(SvEnpsBench *self, SvEnpsEdit *edit, const char *
                                SvEdit kind) {
     g_autoptr(GError) error = NULL;
     if (!sv_enps_commit(self, edit, label, kind, &error))
-        sv_page_say(self->page, "Nothing was changed, since then %s", error->message);
+        sv_page_say(self->page, _("Nothing was changed, since then %s"), error->message);
     return !error;
 }
 
@@ -53,7 +53,7 @@ void sv_enps_choose_group(SvEnpsBench *self, guint group) {
 static void arrange_for_first_document(SvEnpsBench *self) {
     const SvEnpsScene *scene = self->document->scene;
     gboolean sweeps = *sv_enps_note(self, SV_ENPS_NOTE_ACROSS) != '\0';
-    sv_page_show_view(self->page, scene ? "Arena" : sweeps ? "Sweep" : "Membranes");
+    sv_page_show_view(self->page, scene ? _("Arena") : sweeps ? _("Sweep") : _("Membranes"));
     sv_page_open_drawer(self->page,
                         scene ? scene->robot_count == 1
                               : !sweeps && self->document->model->program_count <= FEW_PROGRAMS);
@@ -73,8 +73,8 @@ static void document_changed(gpointer data) {
     self->group = scene && self->group < scene->groups->len ? self->group : 0;
     gboolean changes_kind = !old || !old->scene != !scene;
     if (changes_kind) {
-        sv_page_set_view_visible(self->page, "Arena", scene != NULL);
-        sv_page_set_view_visible(self->page, "Sweep", !scene);
+        sv_page_set_view_visible(self->page, _("Arena"), scene != NULL);
+        sv_page_set_view_visible(self->page, _("Sweep"), !scene);
         sv_page_show_option(self->page, "phases", !scene);
         for (gsize i = 0; i < G_N_ELEMENTS(arena_options); i++)
             sv_page_show_option(self->page, arena_options[i], scene != NULL);
@@ -110,7 +110,7 @@ static gpointer open_page(SvPage *page) {
     sv_enps_add_membrane_view(self);
     sv_enps_add_sweep_view(self);
     sv_enps_add_history(self);
-    sv_page_add_drawer(page, "Robot", GTK_WIDGET(self->arena.inset));
+    sv_page_add_drawer(page, _("Robot"), GTK_WIDGET(self->arena.inset));
     sv_enps_add_wiring_panel(self);
     sv_enps_add_settings(self);
     sv_enps_add_ranking(self);
@@ -146,24 +146,24 @@ static void draw_card(SvPaint *paint) {
 }
 
 static const SvExample examples[] = {
-    {"Thermostat: Enzymes at Work", "thermostat.pep", 5, "steps=30"},
-    {"Avoiding Obstacles", "avoider.arena", 100, "steps=2500"},
-    {"A Swarm of 600", "swarm.arena", 100, "steps=2500"},
-    {"Three Tanks: A First System", "tanks.pep", 5, "steps=25"},
-    {"Following a Leader", "follow.arena", 100, "steps=2000"},
-    {"Seeking a Target", "seek.arena", 50, "steps=700"},
-    {"Tuning the Seekers", "seek.arena", 100, "steps=700 repeats=8 noise=2 shift=0.05 turn=90"},
-    {"A Crowd of 100,000", "crowd.arena", 50, "steps=1000"},
-    {"The Avoider's 41 Programs", "avoid41.pep", 1, "steps=4"},
-    {"Sweep: The Mandelbrot Set", "mandelbrot.pep", 0, "steps=60"},
+    {N_("Thermostat: Enzymes at Work"), "thermostat.pep", 5, "steps=30"},
+    {N_("Avoiding Obstacles"), "avoider.arena", 100, "steps=2500"},
+    {N_("A Swarm of 600"), "swarm.arena", 100, "steps=2500"},
+    {N_("Three Tanks: A First System"), "tanks.pep", 5, "steps=25"},
+    {N_("Following a Leader"), "follow.arena", 100, "steps=2000"},
+    {N_("Seeking a Target"), "seek.arena", 50, "steps=700"},
+    {N_("Tuning the Seekers"), "seek.arena", 100, "steps=700 repeats=8 noise=2 shift=0.05 turn=90"},
+    {N_("A Crowd of 100,000"), "crowd.arena", 50, "steps=1000"},
+    {N_("The Avoider's 41 Programs"), "avoid41.pep", 1, "steps=4"},
+    {N_("Sweep: The Mandelbrot Set"), "mandelbrot.pep", 0, "steps=60"},
     {NULL},
 };
 
 const SvWorkbench sv_enps_workbench = {
     .id = "enps",
-    .title = "Membranes",
-    .summary = "Numerical P systems, and the robots they drive",
-    .explanation =
+    .title = N_("Membranes"),
+    .summary = N_("Numerical P systems, and the robots they drive"),
+    .explanation = N_(
         "A <b>membrane</b> holds variables and programs. The program <tt>2*x [e ->] 3|y + 1|z</tt> "
         "produces 2x and shares it out, three parts to y and one to z.\n\n"
         "A step has five phases. <b>Select:</b> a program fires if its <b>enzyme</b> e is greater "
@@ -177,7 +177,7 @@ const SvWorkbench sv_enps_workbench = {
         "run.\n\n"
         "In an <b>arena</b>, each robot has its own instance of a model. At each tick its sensors "
         "set some variables, the model steps, and other variables turn its wheels. Under "
-        "<b>Tuning</b>, name the weights to try, and each set runs in arenas of its own.",
+        "<b>Tuning</b>, name the weights to try, and each set runs in arenas of its own."),
     .examples = examples,
     .draw_card = draw_card,
     .recognises = sv_enps_recognises,

@@ -3,6 +3,8 @@
 #include "engine/path/formats.h"
 #include "engine/path/generate.h"
 
+#include <glib/gi18n.h>
+
 SvPathDocument *sv_path_document_new(SvPathWorld *world) {
     SvPathDocument document = {world, !world->has_start && !world->goals->len};
     if (!world->has_start || !world->goals->len) {
@@ -40,7 +42,7 @@ static SvPathWorld *load_with_scenario(const char *path, GBytes *bytes, GError *
     if (!world) {
         g_autofree char *name = g_filename_display_basename(map_path),
                         *message = sv_error_describe(failure, name);
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "in its map %s", message);
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, _("in its map %s"), message);
         return NULL;
     }
     g_autoptr(GArray) records = sv_path_read_scenario(bytes, world->map, error);
@@ -92,8 +94,8 @@ GBytes *sv_path_document_write(const char *name, gconstpointer data, GError **er
     const SvPathDocument *document = data;
     if (!sv_path_document_fits(name, document)) {
         sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
-                     "Save it as .tmx, which keeps the costs, the start and the goals. Export "
-                     "writes the walls alone as a .map.");
+                     _("Save it as .tmx, which keeps the costs, the start and the goals. Export "
+                       "writes the walls alone as a .map."));
         return NULL;
     }
     g_autoptr(SvPathWorld) world = sv_path_world_copy(document->world);

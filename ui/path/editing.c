@@ -66,7 +66,8 @@ static void move_end(SvPathBench *bench) {
         !world->map->costs[sv_path_cell(world->map, bench->cursor)])
         return;
     *end = bench->cursor;
-    note_ends_changed(bench, bench->gesture.end == SV_PATH_START ? "Move Start" : "Move Goal");
+    note_ends_changed(bench,
+                      bench->gesture.end == SV_PATH_START ? _("Move Start") : _("Move Goal"));
 }
 
 static void add_goal(SvPathBench *bench) {
@@ -75,7 +76,7 @@ static void add_goal(SvPathBench *bench) {
         return;
     bench->gesture.end = (int)world->goals->len;
     g_array_append_val(world->goals, bench->cursor);
-    note_ends_changed(bench, "Add Goal");
+    note_ends_changed(bench, _("Add Goal"));
 }
 
 static void remove_goal(SvPathBench *bench, int goal) {
@@ -83,7 +84,7 @@ static void remove_goal(SvPathBench *bench, int goal) {
     if (goal < 0 || goals->len == 1)
         return;
     g_array_remove_index(goals, goal);
-    note_ends_changed(bench, "Remove Goal");
+    note_ends_changed(bench, _("Remove Goal"));
 }
 
 static gboolean dab(SvPathMap *map, SvPathPoint middle, int side, guint8 cost) {
@@ -131,9 +132,9 @@ static void paint_to_cursor(SvPathBench *bench) {
         return;
     sv_path_map_unref(world->map);
     world->map = g_steal_pointer(&map);
-    note_change(bench, gesture->cost == SV_PATH_WALL ? "Draw Wall"
-                       : gesture->cost == 1          ? "Erase"
-                                                     : "Paint Terrain");
+    note_change(bench, gesture->cost == SV_PATH_WALL ? _("Draw Wall")
+                       : gesture->cost == 1          ? _("Erase")
+                                                     : _("Paint Terrain"));
 }
 
 // A wall stroke that begins on a wall erases.
@@ -198,12 +199,12 @@ static void open_menu(SvPathBench *bench, int end, double x, double y) {
     g_autoptr(GMenu) menu = g_menu_new();
     g_autofree char *removal = g_strdup_printf("page.remove-goal(%d)", end);
     bench->target = bench->cursor;
-    g_menu_append(menu, "Move Start Here", "page.place(false)");
-    g_menu_append(menu, "Move Goal Here", "page.place(true)");
+    g_menu_append(menu, _("Move Start Here"), "page.place(false)");
+    g_menu_append(menu, _("Move Goal Here"), "page.place(true)");
     if (end >= 0 && sv_path_bench_world(bench)->goals->len > 1)
-        g_menu_append(menu, "Remove Goal", removal);
+        g_menu_append(menu, _("Remove Goal"), removal);
     else
-        g_menu_append(menu, "Add a Goal Here", "page.add-goal");
+        g_menu_append(menu, _("Add a Goal Here"), "page.add-goal");
     sv_canvas_pop_up(bench->canvas,
                      GTK_POPOVER(gtk_popover_menu_new_from_model(G_MENU_MODEL(menu))), x, y);
 }

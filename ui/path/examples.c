@@ -42,12 +42,12 @@ static gpointer make_crowd(void) {
 }
 
 const SvExample sv_path_examples[] = {
-    {"A* Beside Dijkstra", "rooms.tmx", 50, "method=astar rival=dijkstra", make_rooms},
-    {"100,000 Units in a Flow Field", "crowd.tmx", 50, "method=flow units=100000", make_crowd},
-    {"Across the Hills", "hills.tmx", 100, "method=astar", make_hills},
-    {"Jump Points Beside A*", "caves.tmx", 100, "method=jps rival=astar", make_caves},
-    {"A Maze", "maze.tmx", 50, "method=astar", make_maze},
-    {"A Million Cells", "million.tmx", 300, "method=astar", make_million},
+    {N_("A* Beside Dijkstra"), "rooms.tmx", 50, "method=astar rival=dijkstra", make_rooms},
+    {N_("100,000 Units in a Flow Field"), "crowd.tmx", 50, "method=flow units=100000", make_crowd},
+    {N_("Across the Hills"), "hills.tmx", 100, "method=astar", make_hills},
+    {N_("Jump Points Beside A*"), "caves.tmx", 100, "method=jps rival=astar", make_caves},
+    {N_("A Maze"), "maze.tmx", 50, "method=astar", make_maze},
+    {N_("A Million Cells"), "million.tmx", 300, "method=astar", make_million},
     {NULL},
 };
 

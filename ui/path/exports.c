@@ -94,12 +94,13 @@ static gboolean write_scenario(gpointer data, FILE *file, GError **error) {
 }
 
 const SvExport sv_path_exports[] = {
-    {"Routes as CSV", "-routes.csv", has_routes, write_routes_csv, copy_answers, free_answers},
-    {"Routes as JSON", "-routes.json", has_routes, write_routes_json, copy_answers, free_answers},
-    {"Lengths as CSV", "-lengths.csv", has_routes, write_lengths, copy_answers, free_answers},
-    {"Flow Field as CSV", "-field.csv", has_field, write_field, copy_answers, free_answers},
-    {"Walls as Moving AI Map", ".map", NULL, write_walls, copy_answers, free_answers},
-    {"Queries as Moving AI Scenario", ".map.scen", has_routes, write_scenario, copy_answers,
+    {N_("Routes as CSV"), "-routes.csv", has_routes, write_routes_csv, copy_answers, free_answers},
+    {N_("Routes as JSON"), "-routes.json", has_routes, write_routes_json, copy_answers,
+     free_answers},
+    {N_("Lengths as CSV"), "-lengths.csv", has_routes, write_lengths, copy_answers, free_answers},
+    {N_("Flow Field as CSV"), "-field.csv", has_field, write_field, copy_answers, free_answers},
+    {N_("Walls as Moving AI Map"), ".map", NULL, write_walls, copy_answers, free_answers},
+    {N_("Queries as Moving AI Scenario"), ".map.scen", has_routes, write_scenario, copy_answers,
      free_answers},
     {NULL},
 };

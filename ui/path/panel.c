@@ -8,19 +8,19 @@
 #define AT(field) offsetof(SvPathSettings, field)
 
 static const SvChoice colourings[] = {{"f", "f = g + h"},
-                                      {"g", "g, from Start"},
-                                      {"h", "h, to Goal"},
-                                      {"state", "Open or Closed"},
+                                      {"g", N_("g, from Start")},
+                                      {"h", N_("h, to Goal")},
+                                      {"state", N_("Open or Closed")},
                                       {NULL}};
 
 static const SvOption setting_rows[] = {
-    {"brush", "Brush", "The side of the brush, in cells", SV_OPTION_INTEGER, AT(brush),
+    {"brush", N_("Brush"), N_("The side of the brush, in cells"), SV_OPTION_INTEGER, AT(brush),
      .initial = 1, .least = 1, .most = 256},
-    {"cost", "Terrain Cost", "How many times longer painted ground takes to cross",
+    {"cost", N_("Terrain Cost"), N_("How many times longer painted ground takes to cross"),
      SV_OPTION_INTEGER, AT(cost), .initial = 5, .least = 2, .most = SV_PATH_MOST_COST},
-    {"colouring", "Colour By", "What the colours of reached cells show", SV_OPTION_CHOICE,
+    {"colouring", N_("Colour By"), N_("What the colours of reached cells show"), SV_OPTION_CHOICE,
      AT(colouring), .choices = colourings},
-    {"arrows", "Arrows", "Show which way the field points", SV_OPTION_FLAG, AT(has_arrows),
+    {"arrows", N_("Arrows"), N_("Show which way the field points"), SV_OPTION_FLAG, AT(has_arrows),
      .initial = 1},
 };
 
@@ -33,7 +33,7 @@ static void describe_search(GString *text, const SvPathBench *bench, const SvPat
     SvPathGrid grid = sv_path_grid(sv_path_bench_world(bench)->map, &bench->options);
     double g = fabsf(sight->g[index]), h = sv_path_sight_h(sight, &grid, bench->cursor);
     g_string_append_printf(text, ", %s\nf %.2f = g %.2f + h %.2f",
-                           signbit(sight->g[index]) ? "open" : "closed", g + h, g, h);
+                           signbit(sight->g[index]) ? _("open") : _("closed"), g + h, g, h);
 }
 
 void sv_path_bench_describe_cell(SvPathBench *bench) {
@@ -41,17 +41,17 @@ void sv_path_bench_describe_cell(SvPathBench *bench) {
     const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
     const SvPathField *field = sv_path_bench_field(bench);
     if (!bench->has_cursor || !sv_path_map_has(map, bench->cursor)) {
-        gtk_label_set_text(GTK_LABEL(bench->cell_label), "Point at a cell to see its values\n");
+        gtk_label_set_text(GTK_LABEL(bench->cell_label), _("Point at a cell to see its values\n"));
         return;
     }
     guint32 cell = sv_path_cell(map, bench->cursor);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, map->costs[cell] ? "%d, %d: cost %u" : "%d, %d: wall", bench->cursor.x,
-                    bench->cursor.y, map->costs[cell]);
+    g_string_printf(text, map->costs[cell] ? _("%d, %d: cost %u") : _("%d, %d: wall"),
+                    bench->cursor.x, bench->cursor.y, map->costs[cell]);
     if (snapshot && bench->cursor_pane < snapshot->sight_count)
         describe_search(text, bench, snapshot->sights + bench->cursor_pane);
     else if (field && field->arrows[cell] != SV_PATH_NO_WAY)
-        g_string_append_printf(text, "\n%.2f to the nearest goal",
+        g_string_append_printf(text, _("\n%.2f to the nearest goal"),
                                (double)field->distances[cell] / SV_PATH_UNIT);
     // Always two lines, so that the panel keeps still.
     if (!strchr(text->str, '\n'))
@@ -75,7 +75,7 @@ static void generate(GTask *task, gpointer source, gpointer recipe, GCancellable
 static void on_generated(GObject *source, GAsyncResult *result, gpointer self) {
     SvPathDocument *document = g_task_propagate_pointer(G_TASK(result), NULL);
     if (document)
-        sv_page_commit(((SvPathBench *)self)->page, document, "Generate Map", SV_EDIT_PLAIN);
+        sv_page_commit(((SvPathBench *)self)->page, document, _("Generate Map"), SV_EDIT_PLAIN);
 }
 
 static void on_generate(GSimpleAction *action, GVariant *unused, gpointer self) {
@@ -90,7 +90,7 @@ static void on_solve_scenario(GSimpleAction *action, GVariant *unused, gpointer 
     bench->wants_scenario = TRUE;
     sv_page_restart(bench->page, TRUE);
     bench->wants_scenario = FALSE;
-    sv_page_show_drawer(bench->page, "Routes");
+    sv_page_show_drawer(bench->page, _("Routes"));
 }
 
 static GtkWidget *new_generator_button(SvPathBench *bench) {
@@ -98,18 +98,19 @@ static GtkWidget *new_generator_button(SvPathBench *bench) {
     GtkWidget *column = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
                                      "spacing", 6, "width-request", 270, NULL);
     GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", column, NULL);
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "label", "Replace Map", "action-name", "page.generate", NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", _("Replace Map"), "action-name",
+                                     "page.generate", NULL);
     gtk_box_append(GTK_BOX(column), sv_form_new(&sv_path_recipe_table, &bench->recipe, NULL, NULL));
     gtk_box_append(GTK_BOX(column), button);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(gtk_popover_popdown), popover);
-    return g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Generate", "name", "Generate", "popover",
+    return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Generate"), "name", "Generate", "popover",
                         popover, "hexpand", TRUE, NULL);
 }
 
 // The scenario's queries if there are any, and otherwise the routes from the start.
 static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
-    static const char *const headings[] = {"Query", "Start", "Goal", "Length", "Steps", "Expanded"};
+    static const char *const headings[] = {N_("Query"),  N_("Start"), N_("Goal"),
+                                           N_("Length"), N_("Steps"), N_("Expanded")};
     const SvPathBench *bench = self;
     const GArray *queries = sv_path_bench_world(bench)->queries,
                  *routes = queries->len ? bench->answers : sv_path_bench_answers(bench);
@@ -120,14 +121,14 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
                                : route ? &route->query
                                        : NULL;
     if (row == SV_TABLE_HEADING)
-        g_string_append(text, headings[column]);
+        g_string_append(text, _(headings[column]));
     else if (column == 0)
         g_string_append_printf(text, "%" G_GINT64_FORMAT, row + 1);
     else if (column <= 2 && query)
         g_string_append_printf(text, "%d, %d", (column == 1 ? query->start : query->goal).x,
                                (column == 1 ? query->start : query->goal).y);
     else if (route && !route->is_found && column == 3)
-        g_string_append(text, "none");
+        g_string_append(text, _("none"));
     else if (route && route->is_found && column == 3)
         g_string_append_printf(text, "%.4f", route->length);
     else if (route && route->is_found && column == 4)
@@ -147,7 +148,7 @@ static void on_row_selected(gpointer self, gint64 row) {
     g_array_append_val(g_array_set_size(chosen->world->goals, 0), query.goal);
     if (!bench->runs_scenario)
         sv_page_reset(bench->page);
-    sv_page_commit(bench->page, chosen, "Choose Query",
+    sv_page_commit(bench->page, chosen, _("Choose Query"),
                    SV_EDIT_KEEPS_RESULTS |
                        (chosen->has_picked_ends ? SV_EDIT_UNSEEN : SV_EDIT_MERGES));
 }
@@ -167,18 +168,18 @@ void sv_path_bench_follow_scenario(SvPathBench *bench) {
 void sv_path_bench_build_panel(SvPathBench *bench) {
     static const GActionEntry actions[] = {{"generate", on_generate},
                                            {"solve-scenario", on_solve_scenario}};
-    static const SvTableSource source = {"Routes Table", fill_cell, on_row_selected};
+    static const SvTableSource source = {N_("Routes Table"), fill_cell, on_row_selected};
     sv_page_add_actions(bench->page, actions, G_N_ELEMENTS(actions), bench);
     sv_options_reset(&setting_table, &bench->settings);
-    GtkWidget *section = sv_section_new("Map"),
+    GtkWidget *section = sv_section_new(_("Map")),
               *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     bench->cell_label = sv_label_new("", "numeric");
     gtk_widget_add_css_class(bench->cell_label, "caption");
     gtk_widget_set_name(bench->cell_label, "Cell");
     bench->settings_form = sv_form_new(&setting_table, &bench->settings, on_setting_changed, bench);
-    bench->scenario_button =
-        g_object_new(GTK_TYPE_BUTTON, "label", "Solve All", "action-name", "page.solve-scenario",
-                     "hexpand", TRUE, "tooltip-text", "Answer every query of the scenario", NULL);
+    bench->scenario_button = g_object_new(GTK_TYPE_BUTTON, "label", _("Solve All"), "action-name",
+                                          "page.solve-scenario", "hexpand", TRUE, "tooltip-text",
+                                          _("Answer every query of the scenario"), NULL);
     gtk_box_append(GTK_BOX(buttons), new_generator_button(bench));
     gtk_box_append(GTK_BOX(buttons), bench->scenario_button);
     gtk_box_append(GTK_BOX(section), bench->cell_label);
@@ -186,5 +187,5 @@ void sv_path_bench_build_panel(SvPathBench *bench) {
     gtk_box_append(GTK_BOX(section), buttons);
     sv_page_add_section(bench->page, section);
     bench->table = sv_table_new(&source, bench);
-    sv_page_add_drawer(bench->page, "Routes", GTK_WIDGET(bench->table));
+    sv_page_add_drawer(bench->page, _("Routes"), GTK_WIDGET(bench->table));
 }

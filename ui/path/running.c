@@ -49,7 +49,7 @@ void sv_path_bench_record(gpointer self, GBytes *bytes) {
         for (; bench->series <= i; bench->series++)
             for (gsize plot = 0; plot < G_N_ELEMENTS(bench->plots); plot++)
                 sv_plot_add_series(bench->plots[plot],
-                                   sv_path_methods[snapshot->sights[bench->series].method].label,
+                                   _(sv_path_methods[snapshot->sights[bench->series].method].label),
                                    sv_category(bench->series));
         sv_plot_append(bench->plots[0], i, (double)sight->expanded, sight->open);
         sv_plot_append(bench->plots[1], i, (double)sight->expanded, sight->lowest_f);
@@ -93,39 +93,39 @@ static const SvPathRoute *shortest_of(const GArray *routes) {
 static void tell_of_preview(SvPathBench *bench) {
     const SvPathRoute *route = shortest_of(bench->preview.routes);
     gboolean has_many = sv_path_bench_world(bench)->goals->len > 1;
-    set_length(bench->page, 0, "length", route ? route->length : NAN);
-    set_count(bench->page, 1, "steps", route ? (double)route->steps : NAN);
+    set_length(bench->page, 0, _("length"), route ? route->length : NAN);
+    set_count(bench->page, 1, _("steps"), route ? (double)route->steps : NAN);
     if (route)
         sv_page_say(bench->page,
-                    "The shortest route%s is %.2f long. Drag its ends or paint the map, or press "
-                    "Run to watch the search",
-                    has_many ? " to a goal" : "", route->length);
+                    _("The shortest route%s is %.2f long. Drag its ends or paint the map, or press "
+                      "Run to watch the search"),
+                    has_many ? _(" to a goal") : "", route->length);
     else if (bench->preview.routes->len)
-        sv_page_say(bench->page, "No route: walls part the start from %s",
-                    has_many ? "every goal" : "the goal");
-    sv_page_set_figure(bench->page, 2, "expanded", NULL);
-    sv_page_set_figure(bench->page, 3, "open", NULL);
+        sv_page_say(bench->page, has_many ? _("No route: walls part the start from every goal")
+                                          : _("No route: walls part the start from the goal"));
+    sv_page_set_figure(bench->page, 2, _("expanded"), NULL);
+    sv_page_set_figure(bench->page, 3, _("open"), NULL);
 }
 
 static void append_sight(GString *text, const SvPathSight *sight) {
     guint count = sight->in_hand ? sight->in_hand->len : 0;
     g_string_append_printf(text, "%s%s ", text->len ? ". " : "",
-                           sv_path_methods[sight->method].label);
+                           _(sv_path_methods[sight->method].label));
     if (sight->is_done && sight->turns)
-        g_string_append_printf(text, "found a route of %.2f after %" G_GUINT64_FORMAT " nodes",
+        g_string_append_printf(text, _("found a route of %.2f after %" PRIu64 " nodes"),
                                sight->length, sight->expanded);
     else if (sight->is_done)
-        g_string_append(text, "found no route");
+        g_string_append(text, _("found no route"));
     else if (count == 1)
-        g_string_append_printf(text, "next expands %d, %d, with f = %.2f",
+        g_string_append_printf(text, _("next expands %d, %d, with f = %.2f"),
                                g_array_index(sight->in_hand, SvPathPoint, 0).x,
                                g_array_index(sight->in_hand, SvPathPoint, 0).y, sight->lowest_f);
     else if (count)
-        g_string_append_printf(text, "next expands %u nodes, from f = %.2f", count,
+        g_string_append_printf(text, _("next expands %u nodes, from f = %.2f"), count,
                                sight->lowest_f);
     else
-        g_string_append(text, sight->open ? "passes over nodes since reached more cheaply"
-                                          : "is searching");
+        g_string_append(text, sight->open ? _("passes over nodes since reached more cheaply")
+                                          : _("is searching"));
 }
 
 static void tell_of_search(SvPathBench *bench, const SvPathSnapshot *snapshot) {
@@ -134,44 +134,45 @@ static void tell_of_search(SvPathBench *bench, const SvPathSnapshot *snapshot) {
     for (guint i = 0; i < snapshot->sight_count; i++)
         append_sight(text, first + i);
     sv_page_say(bench->page, "%s", text->str);
-    set_length(bench->page, 0, "length",
+    set_length(bench->page, 0, _("length"),
                first->turns                                 ? first->length
                : snapshot->sight_count > 1 && second->turns ? second->length
                                                             : NAN);
     if (first->turns && snapshot->answered && snapshot->answered <= bench->routes->len)
-        set_count(bench->page, 1, "steps",
+        set_count(bench->page, 1, _("steps"),
                   g_array_index(bench->routes, SvPathRoute, snapshot->answered - 1).steps);
     else
-        set_length(bench->page, 1, "lowest f", first->open ? first->lowest_f : NAN);
+        set_length(bench->page, 1, _("lowest f"), first->open ? first->lowest_f : NAN);
     for (guint i = 0; snapshot->sight_count > 1 && i < snapshot->sight_count; i++) {
         g_autofree char *caption =
-            g_strdup_printf("nodes, %s", sv_path_methods[first[i].method].label);
+            g_strdup_printf(_("nodes, %s"), _(sv_path_methods[first[i].method].label));
         set_count(bench->page, 2 + i, caption, (double)first[i].expanded);
     }
     if (snapshot->sight_count == 1) {
-        set_count(bench->page, 2, "expanded", (double)first->expanded);
-        set_count(bench->page, 3, "open", first->open);
+        set_count(bench->page, 2, _("expanded"), (double)first->expanded);
+        set_count(bench->page, 3, _("open"), first->open);
     }
 }
 
 static void tell_of_flow(SvPathBench *bench, const SvPathSnapshot *snapshot) {
     guint reached = snapshot->field ? snapshot->field->reached : snapshot->sights->reached;
     const SvPathRoute *route = snapshot->field ? shortest_of(bench->routes) : NULL;
-    set_length(bench->page, 0, "length from the start", route ? route->length : NAN);
-    set_count(bench->page, 1, "cells reached", reached);
-    set_count(bench->page, 2, "units under way",
+    set_length(bench->page, 0, _("length from the start"), route ? route->length : NAN);
+    set_count(bench->page, 1, _("cells reached"), reached);
+    set_count(bench->page, 2, _("units under way"),
               snapshot->spots ? (double)(snapshot->units - snapshot->arrived) : NAN);
-    set_count(bench->page, 3, "arrived", snapshot->spots ? (double)snapshot->arrived : NAN);
+    set_count(bench->page, 3, _("arrived"), snapshot->spots ? (double)snapshot->arrived : NAN);
     if (snapshot->spots)
         sv_page_say(bench->page,
-                    "Tick %" G_GUINT64_FORMAT ": %u of %u units have followed the arrows to a goal",
+                    _("Tick %" PRIu64 ": %u of %u units have followed the arrows to a goal"),
                     snapshot->ticks, snapshot->arrived, snapshot->units);
     else if (snapshot->field)
         sv_page_say(bench->page,
-                    "Each of %u cells points along a shortest route to its nearest goal", reached);
-    else
-        sv_page_say(bench->page, "The field is spreading from the goals, and has reached %u cells",
+                    _("Each of %u cells points along a shortest route to its nearest goal"),
                     reached);
+    else
+        sv_page_say(bench->page,
+                    _("The field is spreading from the goals, and has reached %u cells"), reached);
 }
 
 static void tell_of_scenario(SvPathBench *bench) {
@@ -182,11 +183,11 @@ static void tell_of_scenario(SvPathBench *bench) {
         sum += route->length;
         expanded += (double)route->expanded;
     }
-    set_count(bench->page, 0, "queries answered", bench->answers->len);
-    set_length(bench->page, 1, "mean length", found ? sum / found : NAN);
-    set_count(bench->page, 2, "expanded", expanded);
-    set_count(bench->page, 3, "without a route", bench->answers->len - found);
-    sv_page_say(bench->page, "Answered %u of %u queries. Click one in the table to see it",
+    set_count(bench->page, 0, _("queries answered"), bench->answers->len);
+    set_length(bench->page, 1, _("mean length"), found ? sum / found : NAN);
+    set_count(bench->page, 2, _("expanded"), expanded);
+    set_count(bench->page, 3, _("without a route"), bench->answers->len - found);
+    sv_page_say(bench->page, _("Answered %u of %u queries. Click one in the table to see it"),
                 bench->answers->len, sv_path_bench_world(bench)->queries->len);
 }
 
@@ -215,19 +216,19 @@ void sv_path_bench_finish(gpointer self, SvJob *job) {
     g_autofree char *time = sv_format_seconds(sv_job_progress(job).seconds);
     g_autoptr(GString) detail = g_string_new(NULL);
     if (summary->field && summary->units)
-        g_string_printf(detail, "All %u units arrived within %" G_GUINT64_FORMAT " ticks",
-                        summary->units, summary->ticks);
+        g_string_printf(detail, _("All %u units arrived within %" PRIu64 " ticks"), summary->units,
+                        summary->ticks);
     else if (summary->field)
-        g_string_printf(detail, "%u cells reach a goal", summary->field->reached);
+        g_string_printf(detail, _("%u cells reach a goal"), summary->field->reached);
     else if (summary->answered > 1 || bench->runs_scenario)
-        g_string_printf(detail, "Routes for %u of %u %s", summary->found, summary->answered,
-                        bench->runs_scenario ? "queries" : "goals");
+        g_string_printf(detail, _("Routes for %u of %u %s"), summary->found, summary->answered,
+                        bench->runs_scenario ? _("queries") : _("goals"));
     else if (route)
-        g_string_printf(detail, "A shortest route of %u steps", route->steps);
+        g_string_printf(detail, _("A shortest route of %u steps"), route->steps);
     else
-        g_string_assign(detail, "No route reaches the goal");
+        g_string_assign(detail, _("No route reaches the goal"));
     if (sv_page_pace(bench->page) == 0)
-        g_string_append_printf(detail, ", in %s", time);
+        g_string_append_printf(detail, _(", in %s"), time);
     gboolean has_answer = summary->field ? summary->field->reached : summary->found;
     sv_page_set_result(bench->page, has_answer ? SV_RESULT_SOLVED : SV_RESULT_NO_SOLUTION,
                        g_string_append_c(detail, '.')->str);

@@ -172,10 +172,10 @@ static void draw_caption(SvPaint *paint, const SvPathPane *pane, guint index) {
                                       : scene->options.method;
     g_autofree char *count = sv_format_quantity(pane->sight ? (double)pane->sight->expanded : 0);
     g_autofree char *size = g_strdup_printf("%d × %d", scene->map->width, scene->map->height);
-    g_autofree char *expanded = g_strdup_printf("%s expanded", count);
+    g_autofree char *expanded = g_strdup_printf(_("%s expanded"), count);
     gboolean is_pair = sv_path_pane_count(&scene->options) == 2;
     double used = sv_paint_text(paint, 0, y, 12 * pixel, SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD,
-                                method || is_pair ? sv_path_methods[method].label : "");
+                                method || is_pair ? _(sv_path_methods[method].label) : "");
     used += used > 0 ? 9 * pixel : 0;
     used += sv_paint_text(paint, used, y, 12 * pixel, SV_ROLE_SECONDARY, SV_TEXT_LEFT,
                           is_pair && pane->sight ? expanded : size);
@@ -183,7 +183,7 @@ static void draw_caption(SvPaint *paint, const SvPathPane *pane, guint index) {
         return;
     g_autofree char *low = g_strdup_printf(
         "%s  %.0f",
-        method == SV_PATH_FLOW ? "to go" : (const char *[]){"f", "g", "h"}[scene->colouring],
+        method == SV_PATH_FLOW ? _("to go") : (const char *[]){"f", "g", "h"}[scene->colouring],
         pane->low);
     g_autofree char *high = g_strdup_printf("%.0f", pane->high);
     double right = width - sv_paint_text_width(paint, 11 * pixel, 0, high) - 6 * pixel;

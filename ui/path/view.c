@@ -104,33 +104,30 @@ static void draw(SvPaint *paint, gpointer self) {
     }
 }
 
-const SvView sv_path_view = {"Map",
-                             bounds,
-                             draw,
-                             capture,
-                             draw_scene,
-                             free_scene,
-                             sv_path_bench_on_pointer,
-                             sv_path_bench_on_key};
+const SvView sv_path_view = {
+    N_("Map"),           bounds, draw, capture, draw_scene, free_scene, sv_path_bench_on_pointer,
+    sv_path_bench_on_key};
 
 void sv_path_bench_choose_legend(SvPathBench *bench) {
-#define ENDS                                                                                \
-    {"Start", SV_ROLE_CATEGORY, SV_MARK_DOT}, {"Goal", SV_ROLE_SETTLED, SV_MARK_DIAMOND}, { \
-        "Route", SV_ROLE_SETTLED, SV_MARK_LINK                                              \
+#define ENDS                                                                                      \
+    {N_("Start"), SV_ROLE_CATEGORY, SV_MARK_DOT}, {N_("Goal"), SV_ROLE_SETTLED, SV_MARK_DIAMOND}, \
+    {                                                                                             \
+        N_("Route"), SV_ROLE_SETTLED, SV_MARK_LINK                                                \
     }
-    static const SvLegendEntry at_rest[] = {ENDS,
-                                            {"Wall", SV_ROLE_INK, SV_MARK_SQUARE},
-                                            {"Dearer ground", SV_ROLE_CATEGORY + 5, SV_MARK_SQUARE},
-                                            {NULL}};
+    static const SvLegendEntry at_rest[] = {
+        ENDS,
+        {N_("Wall"), SV_ROLE_INK, SV_MARK_SQUARE},
+        {N_("Dearer ground"), SV_ROLE_CATEGORY + 5, SV_MARK_SQUARE},
+        {NULL}};
     static const SvLegendEntry searching[] = {
-        ENDS, {"Open", SV_ROLE_WAITING}, {"Next", SV_ROLE_IN_HAND}, {NULL}};
+        ENDS, {N_("Open"), SV_ROLE_WAITING}, {N_("Next"), SV_ROLE_IN_HAND}, {NULL}};
     static const SvLegendEntry by_state[] = {ENDS,
-                                             {"Open", SV_ROLE_WAITING},
-                                             {"Next", SV_ROLE_IN_HAND},
-                                             {"Closed", SV_ROLE_RULED_OUT, SV_MARK_SQUARE},
+                                             {N_("Open"), SV_ROLE_WAITING},
+                                             {N_("Next"), SV_ROLE_IN_HAND},
+                                             {N_("Closed"), SV_ROLE_RULED_OUT, SV_MARK_SQUARE},
                                              {NULL}};
     static const SvLegendEntry marching[] = {
-        ENDS, {"Units", SV_ROLE_CATEGORY + 5, SV_MARK_DOT}, {NULL}};
+        ENDS, {N_("Units"), SV_ROLE_CATEGORY + 5, SV_MARK_DOT}, {NULL}};
     const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
     const SvLegendEntry *legend = snapshot && snapshot->spots                     ? marching
                                   : !snapshot || !snapshot->sight_count           ? at_rest

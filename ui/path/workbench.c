@@ -8,36 +8,37 @@ extern const SvWorkbench sv_path_workbench;
 
 enum { FIRST_UNITS = 10000, CELLS_FOR_A_BRUSH = 128 };
 
-static const char explanation[] = "<b>The problem.</b> Find the shortest way from the start to the "
-                                  "goal. A straight step is 1 long and a diagonal "
-                                  "one √2, times the mean cost of its two cells. Draw walls, paint "
-                                  "dearer ground and drag the ends: the route follows "
-                                  "at once. Run shows how it is found.\n\n"
-                                  "<b>A*</b> keeps an open set of cells that it has reached but "
-                                  "not yet looked beyond. Each has g, the length from "
-                                  "the start, and h, a guess at the rest that is never too high. A "
-                                  "step expands all open cells with the lowest "
-                                  "f = g + h, which is what lets a GPU take thousands at once. The "
-                                  "search ends when no open cell could match the "
-                                  "goal. Zoom in to read the values.\n\n"
-                                  "<b>Dijkstra’s algorithm</b> is the same with h = 0, so it "
-                                  "spreads evenly in all directions.\n\n"
-                                  "<b>Jump points</b> skip over open ground and stop only where a "
-                                  "wall forces a turn. They need all ground to cost "
-                                  "the same.\n\n"
-                                  "<b>The corner graph</b> joins the corners of the walls "
-                                  "beforehand and measures them from a few landmarks. That "
-                                  "pays for hundreds of queries on one map.\n\n"
-                                  "<b>A flow field</b> spreads from the goals and leaves an arrow "
-                                  "in every cell. Any number of units can then find "
-                                  "their way by reading one arrow each.";
+static const char explanation[] =
+    N_("<b>The problem.</b> Find the shortest way from the start to the "
+       "goal. A straight step is 1 long and a diagonal "
+       "one √2, times the mean cost of its two cells. Draw walls, paint "
+       "dearer ground and drag the ends: the route follows "
+       "at once. Run shows how it is found.\n\n"
+       "<b>A*</b> keeps an open set of cells that it has reached but "
+       "not yet looked beyond. Each has g, the length from "
+       "the start, and h, a guess at the rest that is never too high. A "
+       "step expands all open cells with the lowest "
+       "f = g + h, which is what lets a GPU take thousands at once. The "
+       "search ends when no open cell could match the "
+       "goal. Zoom in to read the values.\n\n"
+       "<b>Dijkstra’s algorithm</b> is the same with h = 0, so it "
+       "spreads evenly in all directions.\n\n"
+       "<b>Jump points</b> skip over open ground and stop only where a "
+       "wall forces a turn. They need all ground to cost "
+       "the same.\n\n"
+       "<b>The corner graph</b> joins the corners of the walls "
+       "beforehand and measures them from a few landmarks. That "
+       "pays for hundreds of queries on one map.\n\n"
+       "<b>A flow field</b> spreads from the goals and leaves an arrow "
+       "in every cell. Any number of units can then find "
+       "their way by reading one arrow each.");
 
 static const SvTool tools[] = {
-    [SV_PATH_TOOL_WALL] = {"sv-path-wall-symbolic", "Walls"},
-    [SV_PATH_TOOL_TERRAIN] = {"sv-path-terrain-symbolic", "Terrain"},
-    [SV_PATH_TOOL_ERASE] = {"sv-path-erase-symbolic", "Erase"},
-    [SV_PATH_TOOL_START] = {"sv-path-start-symbolic", "Place the Start"},
-    [SV_PATH_TOOL_GOAL] = {"sv-path-goal-symbolic", "Add or Remove Goals"},
+    [SV_PATH_TOOL_WALL] = {"sv-path-wall-symbolic", N_("Walls")},
+    [SV_PATH_TOOL_TERRAIN] = {"sv-path-terrain-symbolic", N_("Terrain")},
+    [SV_PATH_TOOL_ERASE] = {"sv-path-erase-symbolic", N_("Erase")},
+    [SV_PATH_TOOL_START] = {"sv-path-start-symbolic", N_("Place the Start")},
+    [SV_PATH_TOOL_GOAL] = {"sv-path-goal-symbolic", N_("Add or Remove Goals")},
     {NULL},
 };
 
@@ -98,7 +99,7 @@ static void document_changed(gpointer self) {
     bench->runs_scenario &= sv_page_job(bench->page) != NULL;
     g_array_set_size(bench->routes, 0);
     if (!old && world->queries->len)
-        sv_page_show_drawer(bench->page, "Routes");
+        sv_page_show_drawer(bench->page, _("Routes"));
     else if (!old)
         sv_page_open_drawer(bench->page, FALSE);
     sv_path_bench_follow_scenario(bench);
@@ -116,10 +117,10 @@ static gpointer open_bench(SvPage *page) {
     bench->preview.routes = sv_path_routes_new();
     bench->canvas = sv_canvas_new(&sv_path_view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
-    sv_page_add_view(page, "Map", "view-grid-symbolic", GTK_WIDGET(bench->canvas));
+    sv_page_add_view(page, _("Map"), "view-grid-symbolic", GTK_WIDGET(bench->canvas));
     g_signal_connect(bench->canvas, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
-    bench->plots[0] = sv_plot_new("Open Nodes", "nodes expanded");
-    bench->plots[1] = sv_plot_new("Lowest f", "nodes expanded");
+    bench->plots[0] = sv_plot_new(_("Open Nodes"), _("nodes expanded"));
+    bench->plots[1] = sv_plot_new(_("Lowest f"), _("nodes expanded"));
     for (gsize i = 0; i < G_N_ELEMENTS(bench->plots); i++)
         sv_page_add_plot(page, bench->plots[i]);
     sv_path_bench_build_panel(bench);
@@ -148,8 +149,8 @@ static const char *source_language(const char *name) {
 
 const SvWorkbench sv_path_workbench = {
     .id = "path",
-    .title = "Paths",
-    .summary = "Draw a map and watch A* find the way",
+    .title = N_("Paths"),
+    .summary = N_("Draw a map and watch A* find the way"),
     .explanation = explanation,
     .examples = sv_path_examples,
     .draw_card = sv_path_draw_card,

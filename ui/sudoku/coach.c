@@ -17,38 +17,42 @@ static void append_analysis(GString *text, const SvSudokuCoach *coach) {
     }
     int redundant = sv_sudoku_count_filled(coach->givens.shape, coach->givens.cells) - binding;
     if (analysis->count > 1 && clues)
-        g_string_append_printf(text, "\n%d clue%s would make it unique.", clues,
-                               clues == 1 ? "" : "s");
+        g_string_append_printf(
+            text,
+            ngettext("\n%d clue would make it unique.", "\n%d clues would make it unique.", clues),
+            clues);
     else if (analysis->count > 1)
-        g_string_append(text, "\nNo one clue would make it unique.");
+        g_string_append(text, _("\nNo one clue would make it unique."));
     if (analysis->count && !redundant)
-        g_string_append(text, "\nNo given is redundant.");
+        g_string_append(text, _("\nNo given is redundant."));
     else if (analysis->count)
         g_string_append_printf(
-            text, redundant == 1 ? "\n%d given is redundant." : "\n%d givens are redundant.",
+            text, ngettext("\n%d given is redundant.", "\n%d givens are redundant.", redundant),
             redundant);
     else
-        g_string_append(text, binding ? "\nTaking away one of the outlined givens would mend it."
-                                      : "\nNo one given is to blame.");
+        g_string_append(text, binding ? _("\nTaking away one of the outlined givens would mend it.")
+                                      : _("\nNo one given is to blame."));
 }
 
 static void show_verdict(SvSudokuCoach *coach, SvTechnique rating) {
     int givens = sv_sudoku_count_filled(coach->givens.shape, coach->givens.cells);
     guint32 count = coach->has_analysis ? coach->analysis.count : 0;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%d given%s, ", givens, givens == 1 ? "" : "s");
+    g_string_printf(text, ngettext("%d given, ", "%d givens, ", givens), givens);
     if (count > 1)
-        g_string_append_printf(text, "%u%s solutions.", count,
-                               count == SV_ANALYSIS_MOST_SOLUTIONS ? " or more" : "");
+        g_string_append_printf(text,
+                               count == SV_ANALYSIS_MOST_SOLUTIONS ? _("%u or more solutions.")
+                                                                   : _("%u solutions."),
+                               count);
     else
-        g_string_append(text, coach->status == SV_SUDOKU_UNIQUE       ? "one solution."
-                              : coach->status == SV_SUDOKU_MULTIPLE   ? "several solutions."
-                              : coach->status == SV_SUDOKU_UNSOLVABLE ? "no solution."
-                              : coach->job                            ? "counting solutions…"
-                                           : "too hard to judge at once. Run it to know.");
+        g_string_append(text, coach->status == SV_SUDOKU_UNIQUE       ? _("one solution.")
+                              : coach->status == SV_SUDOKU_MULTIPLE   ? _("several solutions.")
+                              : coach->status == SV_SUDOKU_UNSOLVABLE ? _("no solution.")
+                              : coach->job                            ? _("counting solutions…")
+                                           : _("too hard to judge at once. Run it to know."));
     if (coach->status == SV_SUDOKU_UNIQUE && sv_rules_are_classic(&coach->rules))
-        g_string_append_printf(text, "\n%s: needs %s.",
-                               sv_sudoku_levels[sv_technique_level(rating)].label,
+        g_string_append_printf(text, _("\n%s: needs %s."),
+                               _(sv_sudoku_levels[sv_technique_level(rating)].label),
                                sv_rating_name(rating));
     if (coach->has_analysis)
         append_analysis(text, coach);
@@ -111,7 +115,7 @@ void sv_coach_drop_hint(SvSudokuBench *bench) {
     bench->shown_step = NULL;
     sv_table_select(bench->path_table, -1);
     bench->coach.has_hint = FALSE;
-    gtk_button_set_label(GTK_BUTTON(bench->coach.hint_button), "Hint");
+    gtk_button_set_label(GTK_BUTTON(bench->coach.hint_button), _("Hint"));
 }
 
 void sv_coach_follow_game(SvSudokuBench *bench) {
@@ -125,8 +129,8 @@ void sv_coach_follow_game(SvSudokuBench *bench) {
         forget_verdict(bench, SV_SUDOKU_UNREADABLE);
         coach->givens.shape = NULL;
         g_autofree char *text =
-            error ? g_strdup_printf("Line %u: %s.", sv_error_place(error).line, error->message)
-                  : g_strdup_printf("Not yet a puzzle: %s.", uneven->message);
+            error ? g_strdup_printf(_("Line %u: %s."), sv_error_place(error).line, error->message)
+                  : g_strdup_printf(_("Not yet a puzzle: %s."), uneven->message);
         gtk_label_set_text(GTK_LABEL(coach->label), text);
         return;
     }
@@ -137,7 +141,7 @@ void sv_coach_follow_game(SvSudokuBench *bench) {
     SvSudokuGrid digits = sv_game_digits(&bench->game);
     if (sv_game_has_progress(&bench->game) &&
         sv_sudoku_check_by_rules(givens->shape, rules, givens->cells, digits.cells))
-        sv_page_set_result(bench->page, SV_RESULT_SOLVED, "You solved it.");
+        sv_page_set_result(bench->page, SV_RESULT_SOLVED, _("You solved it."));
 }
 
 // The candidates that the digits leave. Where the player has marked a cell, only those marks.
@@ -176,8 +180,8 @@ static gboolean point_out_mistake(SvSudokuBench *bench) {
         g_autoptr(GString) name = g_string_new(NULL);
         sv_sudoku_append_cell_name(name, game->givens.shape, cell);
         sv_page_say(bench->page,
-                    game->entries[cell] ? "The entry in %s is wrong"
-                                        : "The marks in %s leave out its digit",
+                    game->entries[cell] ? _("The entry in %s is wrong")
+                                        : _("The marks in %s leave out its digit"),
                     name->str);
         sv_bench_select(bench, cell);
         return TRUE;
@@ -194,7 +198,7 @@ static void apply_hint(SvSudokuBench *bench) {
         sv_game_set_entry(&game, hint->cells[0], sv_lowest_digit(hint->digits));
     for (int i = 0; i < hint->removal_count; i++)
         game.marks[hint->removals[i].cell] = coach->state.candidates[hint->removals[i].cell];
-    sv_bench_commit(bench, &game, "Apply Hint", SV_EDIT_PLAIN);
+    sv_bench_commit(bench, &game, _("Apply Hint"), SV_EDIT_PLAIN);
 }
 
 void sv_coach_hint(SvSudokuBench *bench) {
@@ -208,14 +212,15 @@ void sv_coach_hint(SvSudokuBench *bench) {
         sv_bench_forget_answers(bench);
     }
     if (coach->status != SV_SUDOKU_UNIQUE) {
-        sv_page_say(bench->page, "Hints need a puzzle with exactly one solution");
+        sv_page_say(bench->page, _("Hints need a puzzle with exactly one solution"));
         return;
     }
     sv_coach_drop_hint(bench);
     if (point_out_mistake(bench))
         return;
     if (!sv_rules_are_classic(&coach->rules)) {
-        sv_page_say(bench->page, "No mistake so far. Further hints know only the classic rules.");
+        sv_page_say(bench->page,
+                    _("No mistake so far. Further hints know only the classic rules."));
         return;
     }
     find_candidates(&bench->game, &coach->state);
@@ -223,14 +228,14 @@ void sv_coach_hint(SvSudokuBench *bench) {
     if (!coach->has_hint) {
         sv_page_say(bench->page,
                     coach->state.empty_count
-                        ? "No technique up to XY-wing helps here: it takes chains or trial"
-                        : "Nothing is left to do");
+                        ? _("No technique up to XY-wing helps here: it takes chains or trial")
+                        : _("Nothing is left to do"));
         return;
     }
     g_autofree char *name = g_strdup(sv_technique_name(coach->hint.technique));
     g_autofree char *sentence = sv_sudoku_explain_hint(&coach->state, &coach->hint);
     *name = g_ascii_toupper(*name);
     sv_page_say(bench->page, "%s. %s", name, sentence);
-    gtk_button_set_label(GTK_BUTTON(coach->hint_button), "Apply");
+    gtk_button_set_label(GTK_BUTTON(coach->hint_button), _("Apply"));
     sv_bench_select(bench, -1);
 }

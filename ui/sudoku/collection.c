@@ -5,16 +5,16 @@ enum { COLUMN_NAME, COLUMN_RESULT, COLUMNS };
 
 static const char *result_of(const SvSudokuBench *bench, guint index) {
     if (!sv_sudoku_document_entry(sv_bench_document(bench), index)->shape)
-        return "Unreadable";
+        return _("Unreadable");
     switch (bench->outcomes ? bench->outcomes[index].status : SV_SUDOKU_AS_GIVEN) {
-    case SV_SUDOKU_UNSOLVED: return "Unsolved";
-    case SV_SUDOKU_UNSOLVABLE: return "No solution";
-    case SV_SUDOKU_SOLVED: return "Solved";
-    case SV_SUDOKU_MULTIPLE: return "Several";
+    case SV_SUDOKU_UNSOLVED: return _("Unsolved");
+    case SV_SUDOKU_UNSOLVABLE: return _("No solution");
+    case SV_SUDOKU_SOLVED: return _("Solved");
+    case SV_SUDOKU_MULTIPLE: return _("Several");
     case SV_SUDOKU_UNIQUE:
         if (!bench->outcomes[index].is_rated)
-            return "Unique";
-        return sv_sudoku_levels[sv_technique_level(bench->outcomes[index].rating)].label;
+            return _("Unique");
+        return _(sv_sudoku_levels[sv_technique_level(bench->outcomes[index].rating)].label);
     default: return "";
     }
 }
@@ -31,7 +31,7 @@ static void append_name(GString *text, const SvSudokuDocument *document, guint i
     } else if (entry->shape && sv_sudoku_document_count(document) <= MOST_DESCRIBED) {
         SvSudokuGame game;
         sv_sudoku_document_game(document, index, &game);
-        g_string_append_printf(text, "(%d givens)",
+        g_string_append_printf(text, _("(%d givens)"),
                                sv_sudoku_count_filled(entry->shape, game.givens.cells));
     }
 }
@@ -40,7 +40,7 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
     const SvSudokuBench *bench = self;
     // The heading's padding keeps the column's width as the results come.
     if (row == SV_TABLE_HEADING)
-        g_string_append(text, column == COLUMN_NAME ? "Puzzle" : "Result   ");
+        g_string_append(text, column == COLUMN_NAME ? _("Puzzle") : _("Result   "));
     else if (column == COLUMN_NAME)
         append_name(text, sv_bench_document(bench), row);
     else
@@ -57,12 +57,12 @@ static void on_selected(gpointer self, gint64 row) {
 }
 
 void sv_bench_build_collection(SvSudokuBench *bench) {
-    static const SvTableSource source = {"Puzzles", fill_cell, on_selected};
+    static const SvTableSource source = {N_("Puzzles"), fill_cell, on_selected};
     bench->table = sv_table_new(&source, bench);
     bench->collection = g_object_ref_sink(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     gtk_box_append(GTK_BOX(bench->collection), GTK_WIDGET(bench->table));
     gtk_box_append(GTK_BOX(bench->collection),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Solve All", "action-name",
+                   g_object_new(GTK_TYPE_BUTTON, "label", _("Solve All"), "action-name",
                                 "page.solve-all", "margin-start", 12, "margin-end", 12,
                                 "margin-top", 6, "margin-bottom", 12, NULL));
 }

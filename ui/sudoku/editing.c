@@ -15,17 +15,18 @@ void sv_bench_select(SvSudokuBench *bench, int cell) {
 }
 
 static void put(SvSudokuBench *bench, SvSudokuTool tool, int digit) {
-    static const char *const labels[] = {"Set Given", "Set Entry", "Pencil Mark", "Set Sum"};
+    static const char *const labels[] = {N_("Set Given"), N_("Set Entry"), N_("Pencil Mark"),
+                                         N_("Set Sum")};
     SvSudokuGame game = bench->game;
     int cell = bench->selected;
     if (tool == SV_TOOL_REGION) {
-        sv_page_say(
-            bench->page,
-            "Drag from a region over the cells that it should take, or hold Shift with an arrow");
+        sv_page_say(bench->page, _("Drag from a region over the cells that it should take, or hold "
+                                   "Shift with an arrow"));
         return;
     }
     if ((tool == SV_TOOL_ENTRY || tool == SV_TOOL_MARK) && game.givens.cells[cell]) {
-        sv_page_say(bench->page, "This cell is a given; change it with the Givens tool (Ctrl+1)");
+        sv_page_say(bench->page,
+                    _("This cell is a given; change it with the Givens tool (Ctrl+1)"));
         return;
     }
     if (tool == SV_TOOL_MARK) {
@@ -42,7 +43,7 @@ static void put(SvSudokuBench *bench, SvSudokuTool tool, int digit) {
             sv_setting_clear_partners(bench, &game, cell);
         (tool == SV_TOOL_GIVEN ? sv_game_set_given : sv_game_set_entry)(&game, cell, digit);
     }
-    sv_bench_commit(bench, &game, labels[tool], SV_EDIT_PLAIN);
+    sv_bench_commit(bench, &game, _(labels[tool]), SV_EDIT_PLAIN);
 }
 
 // In a large grid, or for a sum, quick keys make one number. The first is taken back, marks and
@@ -85,7 +86,7 @@ static void pop_up_pad(SvSudokuBench *bench) {
     GtkGrid *pad = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
     for (int digit = 1; digit <= shape->size + 1; digit++) {
         gboolean clears = digit > shape->size;
-        g_autofree char *text = clears ? g_strdup("Clear") : g_strdup_printf("%d", digit);
+        g_autofree char *text = clears ? g_strdup(_("Clear")) : g_strdup_printf("%d", digit);
         GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", text, "has-frame", FALSE, NULL);
         g_object_set_data(G_OBJECT(button), "digit", GINT_TO_POINTER(clears ? 0 : digit));
         g_signal_connect(button, "clicked", G_CALLBACK(on_pad_clicked), bench);
@@ -104,7 +105,7 @@ static void follow(SvSudokuBench *bench, int population) {
     if (sv_page_result(bench->page) == SV_RESULT_PAUSED && sv_page_is_live(bench->page))
         sv_page_step(bench->page);
     else if (sv_page_result(bench->page) != SV_RESULT_RUNNING)
-        sv_page_say(bench->page, "Population %d will be followed from the next generation bred",
+        sv_page_say(bench->page, _("Population %d will be followed from the next generation bred"),
                     population + 1);
 }
 
@@ -140,9 +141,10 @@ static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data) {
     g_autoptr(GError) error = NULL;
     SvSudokuDocument *document = sv_sudoku_document_read("", bytes, &error);
     if (document)
-        sv_bench_adopt(sv_page_self(page), document, "Pasted", TRUE);
+        sv_bench_adopt(sv_page_self(page), document, _("Pasted"), TRUE);
     else
-        sv_page_say(page, "Not pasted: on line %u, %s", sv_error_place(error).line, error->message);
+        sv_page_say(page, _("Not pasted: on line %u, %s"), sv_error_place(error).line,
+                    error->message);
 }
 
 static void copy(SvSudokuBench *bench) {
@@ -153,7 +155,7 @@ static void copy(SvSudokuBench *bench) {
     if (!solution && !sv_rules_are_classic(&bench->game.rules))
         sv_sections_append(g_string_append_c(text, '\n'), digits.shape, &bench->game.rules);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(bench->page)), text->str);
-    sv_page_toast(bench->page, "Copied the grid");
+    sv_page_toast(bench->page, _("Copied the grid"));
 }
 
 static gboolean move(SvSudokuBench *bench, int rows, int columns, GdkModifierType modifiers) {

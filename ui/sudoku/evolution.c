@@ -104,8 +104,8 @@ void sv_evolution_draw_champion(SvPaint *paint, const SvSudokuScene *scene) {
     if (scene->shows_swaps && was_bred(snapshot))
         draw_swaps(paint, &board, &snapshot->breeding, TRUE);
     label(paint, 0, -HEADING_RISE, SV_ROLE_INK, SV_TEXT_BOLD | SV_TEXT_LEFT,
-          "Fittest of population %u", snapshot->vitals.followed + 1);
-    label(paint, board.side, -HEADING_RISE, SV_ROLE_SECONDARY, SV_TEXT_RIGHT, "fitness %u of %u",
+          _("Fittest of population %u"), snapshot->vitals.followed + 1);
+    label(paint, board.side, -HEADING_RISE, SV_ROLE_SECONDARY, SV_TEXT_RIGHT, _("fitness %u of %u"),
           snapshot->vitals.best, snapshot->perfect);
 }
 
@@ -169,8 +169,8 @@ static void draw_populations(SvPaint *paint, const SvSudokuScene *scene) {
     char low[16], high[16];
     g_snprintf(low, sizeof low, "≤%d", coldest);
     g_snprintf(high, sizeof high, "%d", perfect);
-    draw_heading(paint, LEFT, 0, "Populations");
-    draw_scale(paint, LEFT, low, "best fitness", high);
+    draw_heading(paint, LEFT, 0, _("Populations"));
+    draw_scale(paint, LEFT, low, _("best fitness"), high);
     if (scene->snapshot)
         draw_heat_map(paint, scene->snapshot, coldest);
     else
@@ -180,8 +180,8 @@ static void draw_populations(SvPaint *paint, const SvSudokuScene *scene) {
 static void draw_agreement(SvPaint *paint, const SvSudokuScene *scene) {
     const SvSudokuSnapshot *snapshot = scene->snapshot;
     SvBoardPlace board = agreement_board(scene->game->givens.shape);
-    draw_heading(paint, board.x, 0, "Agreement");
-    draw_scale(paint, board.x, "0%", "agree", "100%");
+    draw_heading(paint, board.x, 0, _("Agreement"));
+    draw_scale(paint, board.x, "0%", _("agree"), "100%");
     for (int cell = 0; cell < board.shape->cell_count; cell++) {
         int given = scene->game->givens.cells[cell];
         if (given) {
@@ -230,10 +230,10 @@ static void draw_inheritance(SvPaint *paint, const SvBoardPlace *board, const Sv
 }
 
 static void draw_breeding(SvPaint *paint, const SvSudokuScene *scene) {
-    static const char *const titles[] = {"Parent A", "Parent B", "Child"};
+    static const char *const titles[] = {N_("Parent A"), N_("Parent B"), N_("Child")};
     for (int position = 0; position < 3; position++) {
         SvBoardPlace board = breeding_board(scene->game->givens.shape, position);
-        draw_heading(paint, board.x, board.y, titles[position]);
+        draw_heading(paint, board.x, board.y, _(titles[position]));
         if (!was_bred(scene->snapshot)) {
             sv_board_draw_lines(paint, &board);
             continue;

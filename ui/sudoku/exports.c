@@ -79,11 +79,13 @@ static gboolean write_history(gpointer bench, FILE *file, GError **error) {
 }
 
 const SvExport sv_sudoku_exports[] = {
-    {"Solutions as Lines", "-solved.txt", has_solutions, write_lines, copy_answers, free_answers},
-    {"Solutions as Grids", "-solved.ss", has_solutions, write_grids, copy_answers, free_answers},
-    {"Solutions as CSV", "-solved.csv", has_solutions, write_table, copy_answers, free_answers},
-    {"Fitness History as CSV", "-fitness.csv", has_history, write_history},
-    {"Sheets to Print as PDF", ".pdf", NULL, sv_sheets_write_pdf, sv_sheets_prepare,
+    {N_("Solutions as Lines"), "-solved.txt", has_solutions, write_lines, copy_answers,
+     free_answers},
+    {N_("Solutions as Grids"), "-solved.ss", has_solutions, write_grids, copy_answers,
+     free_answers},
+    {N_("Solutions as CSV"), "-solved.csv", has_solutions, write_table, copy_answers, free_answers},
+    {N_("Fitness History as CSV"), "-fitness.csv", has_history, write_history},
+    {N_("Sheets to Print as PDF"), ".pdf", NULL, sv_sheets_write_pdf, sv_sheets_prepare,
      sv_sheets_free},
     {NULL},
 };

@@ -13,15 +13,15 @@ void sv_bench_describe_selection(SvSudokuBench *bench) {
     if (cell >= 0) {
         sv_sudoku_append_cell_name(text, game->givens.shape, cell);
         if (game->givens.cells[cell])
-            g_string_append_printf(text, ": the given %d", game->givens.cells[cell]);
+            g_string_append_printf(text, _(": the given %d"), game->givens.cells[cell]);
         else if (snapshot)
-            g_string_append_printf(text, ": %u of %u individuals have %d",
+            g_string_append_printf(text, _(": %u of %u individuals have %d"),
                                    snapshot->agreement[cell], snapshot->individuals,
                                    snapshot->consensus[cell]);
         else if (solution || game->entries[cell])
             g_string_append_printf(text, ": %d", solution ? solution[cell] : game->entries[cell]);
         else
-            g_string_append(text, ": empty");
+            g_string_append(text, _(": empty"));
     }
     gtk_label_set_text(GTK_LABEL(bench->cell_label), text->str);
 }
@@ -40,7 +40,7 @@ static void on_automatic_marks(GSimpleAction *action, GVariant *state, gpointer 
 static void on_clear_progress(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuBench *bench = self;
     sv_bench_commit(bench, &(SvSudokuGame){bench->game.givens, .rules = bench->game.rules},
-                    "Clear Entries", SV_EDIT_PLAIN);
+                    _("Clear Entries"), SV_EDIT_PLAIN);
 }
 
 static void on_setting(GSimpleAction *action, GVariant *state, gpointer bench) {
@@ -51,11 +51,11 @@ static void on_setting(GSimpleAction *action, GVariant *state, gpointer bench) {
 static void on_classic_rules(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuGame game = ((SvSudokuBench *)self)->game;
     game.rules = (SvSudokuRules){0};
-    sv_bench_commit(self, &game, "Change Rules", SV_EDIT_PLAIN);
+    sv_bench_commit(self, &game, _("Change Rules"), SV_EDIT_PLAIN);
 }
 
 static void on_path(GSimpleAction *action, GVariant *unused, gpointer bench) {
-    sv_page_show_drawer(((SvSudokuBench *)bench)->page, "Path");
+    sv_page_show_drawer(((SvSudokuBench *)bench)->page, _("Path"));
     sv_page_open_drawer(((SvSudokuBench *)bench)->page, TRUE);
 }
 
@@ -66,7 +66,7 @@ static void on_answer_pages(GSimpleAction *action, GVariant *state, gpointer ben
 
 static void on_constraints(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuBench *bench = self;
-    sv_page_open_beside(bench->page, "csp", "Sudoku",
+    sv_page_open_beside(bench->page, "csp", _("Sudoku"),
                         sv_sudoku_as_constraints(&bench->game.givens, &bench->game.rules));
 }
 
@@ -97,7 +97,7 @@ static void on_generate(GSimpleAction *action, GVariant *unused, gpointer bench)
 static void on_empty_grid(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuBench *bench = self;
     sv_bench_adopt(bench, sv_sudoku_document_blank(sv_sudoku_sizes[bench->generator.size]),
-                   "Untitled", FALSE);
+                   _("Untitled"), FALSE);
 }
 
 static void on_solve_all(GSimpleAction *action, GVariant *unused, gpointer bench) {
@@ -140,11 +140,11 @@ static GtkWidget *new_generator_button(SvSudokuBench *bench) {
     gtk_box_append(GTK_BOX(column),
                    sv_form_new(&sv_sudoku_generator_table, &bench->generator, NULL, NULL));
     gtk_box_append(GTK_BOX(column), buttons);
-    GtkWidget *choices[] = {add_button(buttons, "Empty Grid", "page.empty-grid"),
-                            add_button(buttons, "Generate", "page.generate")};
+    GtkWidget *choices[] = {add_button(buttons, _("Empty Grid"), "page.empty-grid"),
+                            add_button(buttons, _("Generate"), "page.generate")};
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
         g_signal_connect_swapped(choices[i], "clicked", G_CALLBACK(gtk_popover_popdown), popover);
-    return g_object_new(GTK_TYPE_MENU_BUTTON, "label", "New", "name", "New Puzzle", "popover",
+    return g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("New"), "name", "New Puzzle", "popover",
                         popover, "hexpand", TRUE, NULL);
 }
 
@@ -152,22 +152,22 @@ static GtkWidget *new_menu_button(void) {
     g_autoptr(GMenu) menu = g_menu_new();
     g_autoptr(GMenu) printing = g_menu_new();
     g_autoptr(GMenu) per_page = g_menu_new();
-    g_menu_append(menu, "Automatic Pencil Marks", "page.automatic-marks");
-    g_menu_append(menu, "Clear Entries and Marks", "page.clear-progress");
-    g_menu_append(menu, "Return to Classic Rules", "page.classic-rules");
-    g_menu_append(menu, "Show Solving Path", "page.path");
-    g_menu_append(menu, "Open as Constraints", "page.constraints");
-    g_menu_append(per_page, "One", "page.per-page(1)");
-    g_menu_append(per_page, "Two", "page.per-page(2)");
-    g_menu_append(per_page, "Four", "page.per-page(4)");
-    g_menu_append(per_page, "Six", "page.per-page(6)");
-    g_menu_append(printing, "Print…", "page.print");
-    g_menu_append_submenu(printing, "Puzzles to a Page", G_MENU_MODEL(per_page));
-    g_menu_append(printing, "Add Answer Pages", "page.answer-pages");
+    g_menu_append(menu, _("Automatic Pencil Marks"), "page.automatic-marks");
+    g_menu_append(menu, _("Clear Entries and Marks"), "page.clear-progress");
+    g_menu_append(menu, _("Return to Classic Rules"), "page.classic-rules");
+    g_menu_append(menu, _("Show Solving Path"), "page.path");
+    g_menu_append(menu, _("Open as Constraints"), "page.constraints");
+    g_menu_append(per_page, _("One"), "page.per-page(1)");
+    g_menu_append(per_page, _("Two"), "page.per-page(2)");
+    g_menu_append(per_page, _("Four"), "page.per-page(4)");
+    g_menu_append(per_page, _("Six"), "page.per-page(6)");
+    g_menu_append(printing, _("Print…"), "page.print");
+    g_menu_append_submenu(printing, _("Puzzles to a Page"), G_MENU_MODEL(per_page));
+    g_menu_append(printing, _("Add Answer Pages"), "page.answer-pages");
     g_menu_append_section(menu, NULL, G_MENU_MODEL(printing));
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic",
-                                     "menu-model", menu, "tooltip-text", "Puzzle Menu", NULL);
-    sv_widget_name(button, "Puzzle Menu");
+                                     "menu-model", menu, "tooltip-text", _("Puzzle Menu"), NULL);
+    sv_widget_name(button, _("Puzzle Menu"));
     return button;
 }
 
@@ -175,11 +175,11 @@ static GtkWidget *new_presets(void) {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     GtkWidget *pair = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "css-classes",
                                    (const char *[]){"linked", NULL}, NULL);
-    gtk_widget_set_tooltip_text(add_button(pair, "Tuned", "page.preset(false)"),
-                                "The settings that solve soonest");
-    gtk_widget_set_tooltip_text(add_button(pair, "Paper", "page.preset(true)"),
-                                "The settings of Sato, Hasegawa and Sato");
-    gtk_box_append(GTK_BOX(row), sv_label_new("Preset", "heading"));
+    gtk_widget_set_tooltip_text(add_button(pair, _("Tuned"), "page.preset(false)"),
+                                _("The settings that solve soonest"));
+    gtk_widget_set_tooltip_text(add_button(pair, _("Paper"), "page.preset(true)"),
+                                _("The settings of Sato, Hasegawa and Sato"));
+    gtk_box_append(GTK_BOX(row), sv_label_new(_("Preset"), "heading"));
     gtk_box_append(GTK_BOX(row), pair);
     return row;
 }
@@ -199,17 +199,17 @@ void sv_bench_build_panel(SvSudokuBench *bench) {
         "css-classes", (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
     bench->coach.label = sv_label_new("", NULL);
     gtk_widget_set_name(bench->coach.label, "Verdict");
-    bench->coach.hint_button = add_button(buttons, "Hint", "page.hint");
+    bench->coach.hint_button = add_button(buttons, _("Hint"), "page.hint");
     gtk_widget_set_tooltip_text(bench->coach.hint_button,
-                                "Explain the next step, or take it (Ctrl+H)");
+                                _("Explain the next step, or take it (Ctrl+H)"));
     gtk_box_append(GTK_BOX(buttons),
-                   g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", "Set", "action-name",
+                   g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Set"), "action-name",
                                 "page.setting", "hexpand", TRUE, "focus-on-click", FALSE,
-                                "tooltip-text", "Show what each clue does, as you set a puzzle",
+                                "tooltip-text", _("Show what each clue does, as you set a puzzle"),
                                 NULL));
     gtk_box_append(GTK_BOX(buttons), new_generator_button(bench));
     gtk_box_append(GTK_BOX(buttons), new_menu_button());
-    gtk_box_append(GTK_BOX(heading), sv_label_new("Puzzle", "heading"));
+    gtk_box_append(GTK_BOX(heading), sv_label_new(_("Puzzle"), "heading"));
     gtk_box_append(GTK_BOX(heading), bench->cell_label);
     gtk_box_append(GTK_BOX(section), heading);
     gtk_box_append(GTK_BOX(section), bench->coach.label);

@@ -50,13 +50,14 @@ const guint8 *sv_bench_solution(const SvSudokuBench *bench, guint index) {
 static void clear_history(SvSudokuBench *bench) {
     const SvSudokuOptions *options = sv_page_options(bench->page);
     static const char *const captions[][4] = {
-        {"solutions", "time", "difficulty", "givens"},
-        {"generation", "best fitness", "populations", "diversity"}};
+        {N_("solutions"), N_("time"), N_("difficulty"), N_("givens")},
+        {N_("generation"), N_("best fitness"), N_("populations"), N_("diversity")}};
     g_array_set_size(bench->history, 0);
     sv_plot_clear(bench->fitness_plot);
     sv_plot_clear(bench->diversity_plot);
     for (guint i = 0; i < 4; i++)
-        sv_page_set_figure(bench->page, i, captions[options->method == SV_SUDOKU_GENETIC][i], NULL);
+        sv_page_set_figure(bench->page, i, _(captions[options->method == SV_SUDOKU_GENETIC][i]),
+                           NULL);
 }
 
 void sv_bench_forget_answers(SvSudokuBench *bench) {
@@ -76,7 +77,7 @@ void sv_bench_run_task(SvSudokuBench *bench, SvSudokuTask task) {
 static SvJob *start_generating(SvSudokuBench *bench, const SvJobOptions *common, GError **error) {
     if (bench->generator.generate < 1 || bench->generator.generate > MOST_GENERATED) {
         sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
-                     "The window makes from 1 to %d puzzles; the command line makes more.",
+                     _("The window makes from 1 to %d puzzles; the command line makes more."),
                      MOST_GENERATED);
         return NULL;
     }
@@ -90,14 +91,14 @@ static SvJob *start_generating(SvSudokuBench *bench, const SvJobOptions *common,
 
 static gboolean check_puzzle(const SvSudokuBench *bench, GError **error) {
     if (!sv_sudoku_document_entry(sv_bench_document(bench), bench->current)->shape)
-        return sv_fail(error, SV_ERROR_INPUT, "This puzzle could not be read.");
+        return sv_fail(error, SV_ERROR_INPUT, _("This puzzle could not be read."));
     if (bench->run_options.method == SV_SUDOKU_GENETIC &&
         bench->game.givens.shape->size > SV_GENETIC_MOST_DIGITS)
         return sv_fail(error, SV_ERROR_UNSUPPORTED,
-                       "The genetic algorithm takes grids up to 16×16. Use exact search.");
+                       _("The genetic algorithm takes grids up to 16×16. Use exact search."));
     if (bench->run_options.method == SV_SUDOKU_GENETIC && !sv_rules_are_classic(&bench->game.rules))
         return sv_fail(error, SV_ERROR_UNSUPPORTED,
-                       "The genetic algorithm knows only the classic rules. Use exact search.");
+                       _("The genetic algorithm knows only the classic rules. Use exact search."));
     return sv_rules_are_whole(&bench->game.rules, bench->game.givens.shape, error);
 }
 
@@ -158,10 +159,11 @@ void sv_bench_show(gpointer self, GBytes *snapshot) {
         adw_animation_skip(bench->motion);
     g_autofree char *sentence = sv_sudoku_tell_generation(bench->snapshot);
     sv_page_say(bench->page, "%s", sentence);
-    set_figure(bench, 0, "generation", "%u", vitals->generation);
-    set_figure(bench, 1, "best fitness", "%u / %u", vitals->best_of_all, bench->snapshot->perfect);
-    set_figure(bench, 2, "populations", "%u", bench->snapshot->populations);
-    set_figure(bench, 3, "diversity", "%.0f%%", 100 * vitals->diversity);
+    set_figure(bench, 0, _("generation"), "%u", vitals->generation);
+    set_figure(bench, 1, _("best fitness"), "%u / %u", vitals->best_of_all,
+               bench->snapshot->perfect);
+    set_figure(bench, 2, _("populations"), "%u", bench->snapshot->populations);
+    set_figure(bench, 3, _("diversity"), "%.0f%%", 100 * vitals->diversity);
     sv_bench_describe_selection(bench);
 }
 
@@ -195,7 +197,7 @@ void sv_bench_take_result(gpointer self, GBytes *result) {
         }
     }
     if (bench->task != SV_TASK_SOLVE)
-        set_figure(bench, 0, "puzzles", "%u", bench->answer_count);
+        set_figure(bench, 0, _("puzzles"), "%u", bench->answer_count);
     sv_bench_refresh_collection(bench);
     sv_bench_describe_selection(bench);
     sv_canvas_redraw(bench->canvas);
@@ -206,15 +208,15 @@ static void finish_all(SvSudokuBench *bench, SvJob *job) {
     const guint64 *counts = summary->counts;
     guint64 solved =
         counts[SV_SUDOKU_SOLVED] + counts[SV_SUDOKU_UNIQUE] + counts[SV_SUDOKU_MULTIPLE];
-    set_figure(bench, 2, "with several", "%" G_GUINT64_FORMAT, counts[SV_SUDOKU_MULTIPLE]);
-    set_figure(bench, 3, "with none", "%" G_GUINT64_FORMAT, counts[SV_SUDOKU_UNSOLVABLE]);
+    set_figure(bench, 2, _("with several"), "%" G_GUINT64_FORMAT, counts[SV_SUDOKU_MULTIPLE]);
+    set_figure(bench, 3, _("with none"), "%" G_GUINT64_FORMAT, counts[SV_SUDOKU_UNSOLVABLE]);
     if (bench->run_options.first && !bench->run_options.count)
-        sv_page_set_figure(bench->page, 2, "with several", NULL);
+        sv_page_set_figure(bench->page, 2, _("with several"), NULL);
     g_autoptr(GString) detail = g_string_new(NULL);
-    g_string_printf(detail, "%" G_GUINT64_FORMAT " of %u puzzles solved.", solved,
+    g_string_printf(detail, _("%" PRIu64 " of %u puzzles solved."), solved,
                     sv_sudoku_document_count(sv_bench_document(bench)));
     if (counts[SV_SUDOKU_UNREADABLE])
-        g_string_append_printf(detail, " %" G_GUINT64_FORMAT " could not be read.",
+        g_string_append_printf(detail, _(" %" PRIu64 " could not be read."),
                                counts[SV_SUDOKU_UNREADABLE]);
     sv_page_set_result(bench->page,
                        sv_job_outcome(job) != SV_OUTCOME_DONE ? SV_RESULT_STOPPED
@@ -228,24 +230,25 @@ static void finish_exact(SvSudokuBench *bench) {
     const SvSudokuOptions *options = &bench->run_options;
     gboolean is_whole = options->count ? answer->count < options->limit
                                        : answer->count == 0 || answer->status == SV_SUDOKU_UNIQUE;
-    set_figure(bench, 0, "solutions", "%s%u", is_whole ? "" : "≥ ", answer->count);
-    set_figure(bench, 3, "givens", "%d",
+    set_figure(bench, 0, _("solutions"), "%s%u", is_whole ? "" : "≥ ", answer->count);
+    set_figure(bench, 3, _("givens"), "%d",
                sv_sudoku_count_filled(answer->shape, bench->game.givens.cells));
     if (answer->status == SV_SUDOKU_UNIQUE && answer->is_classic)
-        set_figure(bench, 2, "difficulty", "%s",
-                   sv_sudoku_levels[sv_technique_level(answer->rating)].label);
+        set_figure(bench, 2, _("difficulty"), "%s",
+                   _(sv_sudoku_levels[sv_technique_level(answer->rating)].label));
     sv_page_set_result(bench->page, answer->count ? SV_RESULT_SOLVED : SV_RESULT_NO_SOLUTION,
-                       answer->status == SV_SUDOKU_UNIQUE     ? "This is the only solution."
-                       : answer->status == SV_SUDOKU_MULTIPLE ? "This is one of several solutions."
-                                                              : NULL);
+                       answer->status == SV_SUDOKU_UNIQUE ? _("This is the only solution.")
+                       : answer->status == SV_SUDOKU_MULTIPLE
+                           ? _("This is one of several solutions.")
+                           : NULL);
 }
 
 static void finish_genetic(SvSudokuBench *bench, const char *time) {
     const SvSudokuAnswer *answer = &bench->last_answer;
-    g_autofree char *detail = g_strdup_printf("By population %u in generation %u, after %s.",
+    g_autofree char *detail = g_strdup_printf(_("By population %u in generation %u, after %s."),
                                               answer->winner + 1, answer->generation, time);
     sv_page_set_result(bench->page, answer->count ? SV_RESULT_SOLVED : SV_RESULT_NO_SOLUTION,
-                       answer->count ? detail : "The givens contradict each other.");
+                       answer->count ? detail : _("The givens contradict each other."));
 }
 
 void sv_bench_finish(gpointer self, SvJob *job) {
@@ -254,16 +257,16 @@ void sv_bench_finish(gpointer self, SvJob *job) {
     gboolean is_genetic =
         bench->task == SV_TASK_SOLVE && bench->run_options.method == SV_SUDOKU_GENETIC;
     if (!is_genetic)
-        set_figure(bench, 1, "time", "%s", time);
+        set_figure(bench, 1, _("time"), "%s", time);
     if (bench->answer_count == 0)
         return;
     if (bench->task == SV_TASK_GENERATE)
         sv_bench_adopt(bench, sv_sudoku_document_new(g_steal_pointer(&bench->generated)),
-                       "Generated", FALSE);
+                       _("Generated"), FALSE);
     else if (bench->task == SV_TASK_SOLVE_ALL)
         finish_all(bench, job);
     else if (bench->last_answer.status == SV_SUDOKU_UNSOLVED)
-        sv_page_set_result(bench->page, SV_RESULT_STOPPED, "No answer was reached.");
+        sv_page_set_result(bench->page, SV_RESULT_STOPPED, _("No answer was reached."));
     else if (is_genetic)
         finish_genetic(bench, time);
     else

@@ -5,10 +5,10 @@
 #include "ui/widgets.h"
 
 static const SvOption rows[] = {
-    {"symmetry", "Symmetry of Givens",
-     "Lead from each given to its partners, and clear them together", SV_OPTION_CHOICE,
+    {"symmetry", N_("Symmetry of Givens"),
+     N_("Lead from each given to its partners, and clear them together"), SV_OPTION_CHOICE,
      offsetof(SvSudokuSetting, symmetry), .choices = sv_sudoku_symmetries},
-    {"diagonal", "Diagonal Rule", "Both diagonals must hold each digit too", SV_OPTION_FLAG,
+    {"diagonal", N_("Diagonal Rule"), N_("Both diagonals must hold each digit too"), SV_OPTION_FLAG,
      offsetof(SvSudokuSetting, has_diagonals)},
 };
 static const SvOptionTable table = SV_OPTION_TABLE(rows, SvSudokuSetting);
@@ -17,12 +17,12 @@ static void on_changed(const SvOption *option, double value, gpointer self) {
     SvSudokuBench *bench = self;
     SvSudokuGame game = bench->game;
     game.rules.has_diagonals = bench->setting.has_diagonals;
-    sv_bench_commit(bench, &game, "Change Rules", SV_EDIT_PLAIN);
+    sv_bench_commit(bench, &game, _("Change Rules"), SV_EDIT_PLAIN);
     sv_canvas_redraw(bench->canvas);
 }
 
 void sv_setting_build(SvSudokuBench *bench) {
-    bench->setting_section = sv_section_new("Setting");
+    bench->setting_section = sv_section_new(_("Setting"));
     bench->setting_form = sv_form_new(&table, &bench->setting, on_changed, bench);
     gtk_box_append(GTK_BOX(bench->setting_section), bench->setting_form);
     gtk_widget_set_visible(bench->setting_section, FALSE);
@@ -89,13 +89,13 @@ void sv_setting_extend(SvSudokuBench *bench, int cell) {
     if (!is_cage) {
         sv_rules_extend_region(&game.rules, game.givens.shape, bench->selected, cell);
     } else if (!sv_rules_extend_cage(&game.rules, game.givens.shape, bench->selected, cell)) {
-        sv_page_say(bench->page, "A cage has %d cells at most", game.givens.shape->size);
+        sv_page_say(bench->page, _("A cage has %d cells at most"), game.givens.shape->size);
         return;
     }
     SvEdit edit = bench->has_extended ? SV_EDIT_MERGES : SV_EDIT_PLAIN;
     bench->has_extended |= memcmp(&game.rules, &bench->game.rules, sizeof game.rules) != 0;
-    sv_bench_commit(bench, &game, is_cage ? "Draw Cage" : "Draw Region", edit);
+    sv_bench_commit(bench, &game, is_cage ? _("Draw Cage") : _("Draw Region"), edit);
     sv_bench_select(bench, cell);
     if (is_cage)
-        sv_page_say(bench->page, "Type the cage’s sum; Delete removes the cage");
+        sv_page_say(bench->page, _("Type the cage’s sum; Delete removes the cage"));
 }

@@ -58,9 +58,9 @@ static const char *find_answer(SvSudokuGrid *grid, const SvSudokuRules *rules) {
     SvSudokuAnswer answer = {0};
     const guint8 *cells = result ? sv_sudoku_next_answer(result, &(gsize){0}, &answer) : NULL;
     if (!cells || answer.status < SV_SUDOKU_SOLVED)
-        return answer.status == SV_SUDOKU_UNSOLVABLE ? "No solution" : "No answer was found";
+        return answer.status == SV_SUDOKU_UNSOLVABLE ? _("No solution") : _("No answer was found");
     *grid = sv_sudoku_grid(grid->shape, cells);
-    return answer.status == SV_SUDOKU_MULTIPLE ? "One of several answers" : "Answer";
+    return answer.status == SV_SUDOKU_MULTIPLE ? _("One of several answers") : _("Answer");
 }
 
 static void draw_puzzle(SvPaint *paint, const SvSudokuList *puzzles, guint index,
@@ -70,7 +70,7 @@ static void draw_puzzle(SvPaint *paint, const SvSudokuList *puzzles, guint index
     double side = MIN(slot.width, slot.height - CAPTION);
     SvBoardPlace board = {entry->shape, slot.x + (slot.width - side) / 2, slot.y + CAPTION, side,
                           entry->rules};
-    const char *words = "could not be read";
+    const char *words = _("could not be read");
     if (entry->shape) {
         SvSudokuGrid digits = sv_sudoku_grid(entry->shape, givens);
         words = is_answer ? find_answer(&digits, entry->rules) : entry->label;
@@ -121,7 +121,7 @@ gboolean sv_sheets_write_pdf(gpointer data, FILE *file, GError **error) {
     cairo_surface_finish(surface);
     cairo_status_t status = cairo_surface_status(surface);
     cairo_surface_destroy(surface);
-    return !status || sv_fail(error, SV_ERROR_INPUT, "the PDF could not be written: %s",
+    return !status || sv_fail(error, SV_ERROR_INPUT, _("the PDF could not be written: %s"),
                               cairo_status_to_string(status));
 }
 
@@ -144,5 +144,5 @@ void sv_sheets_print(SvSudokuBench *bench) {
     gtk_print_operation_run(operation, GTK_PRINT_OPERATION_ACTION_PRINT_DIALOG,
                             GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(page))), &error);
     if (error)
-        sv_show_failure(GTK_WIDGET(page), "Could Not Print", error->message);
+        sv_show_failure(GTK_WIDGET(page), _("Could Not Print"), error->message);
 }

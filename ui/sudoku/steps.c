@@ -8,10 +8,11 @@ static const SvSudokuStep *step_at(const SvSudokuBench *bench, gint64 row) {
 }
 
 static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
-    static const char *const headings[COLUMNS] = {"Step", "Technique                ", "Reason"};
+    static const char *const headings[COLUMNS] = {N_("Step"), N_("Technique                "),
+                                                  N_("Reason")};
     const SvSudokuBench *bench = self;
     if (row == SV_TABLE_HEADING) {
-        g_string_append(text, headings[column]);
+        g_string_append(text, _(headings[column]));
         return;
     }
     const SvSudokuStep *step = step_at(bench, row);
@@ -19,14 +20,14 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
     if (column == COLUMN_NUMBER) {
         g_string_append_printf(text, "%" G_GINT64_FORMAT, row + 1);
     } else if (column == COLUMN_TECHNIQUE) {
-        g_string_append(text, left ? sv_technique_name(step->hint.technique) : "solved");
+        g_string_append(text, left ? sv_technique_name(step->hint.technique) : _("solved"));
     } else if (step->hint.technique != SV_TECHNIQUE_BEYOND) {
         g_autofree char *reason = sv_sudoku_explain_hint(&step->state, &step->hint);
         g_string_append(text, reason);
     } else if (left) {
-        g_string_append_printf(text, "Our techniques end here, with %d cells left.", left);
+        g_string_append_printf(text, _("Our techniques end here, with %d cells left."), left);
     } else {
-        g_string_append(text, "Every cell is filled.");
+        g_string_append(text, _("Every cell is filled."));
     }
 }
 
@@ -38,7 +39,7 @@ static void on_selected(gpointer self, gint64 row) {
     bench->shown_step = step_at(bench, row);
     sv_table_select(bench->path_table, row);
     fill_cell(bench, row, COLUMN_REASON, reason);
-    sv_page_say(bench->page, "Step %" G_GINT64_FORMAT ". %s", row + 1, reason->str);
+    sv_page_say(bench->page, _("Step %" PRId64 ". %s"), row + 1, reason->str);
 }
 
 // Only while it is in sight, since a large grid has hundreds of steps.
@@ -68,12 +69,12 @@ void sv_steps_forget(SvSudokuBench *bench) {
 }
 
 void sv_steps_build(SvSudokuBench *bench) {
-    static const SvTableSource source = {"Steps", fill_cell, on_selected};
+    static const SvTableSource source = {N_("Steps"), fill_cell, on_selected};
     bench->path = g_array_new(FALSE, FALSE, sizeof(SvSudokuStep));
     bench->path_table = sv_table_new(&source, bench);
     sv_table_set_placeholder(bench->path_table,
-                             "A solving path needs one solution and the classic rules");
+                             _("A solving path needs one solution and the classic rules"));
     g_signal_connect_data(bench->path_table, "map", G_CALLBACK(find_path), bench, NULL,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    sv_page_add_drawer(bench->page, "Path", GTK_WIDGET(bench->path_table));
+    sv_page_add_drawer(bench->page, _("Path"), GTK_WIDGET(bench->path_table));
 }

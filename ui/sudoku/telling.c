@@ -1,46 +1,56 @@
 #include "ui/sudoku/telling.h"
 
 static void tell_crossover(GString *text, const SvBreeding *breeding) {
-    const char *group = breeding->side == SV_SIDE_ROWS ? "band" : "stack";
+    gboolean by_rows = breeding->side == SV_SIDE_ROWS;
     int taken = __builtin_popcount(breeding->taken), told = 0;
     if (!breeding->crossed) {
-        g_string_append(text, "A was copied");
+        g_string_append(text, _("A was copied"));
         return;
     }
     if (!taken) {
-        g_string_append_printf(text, "B had no better %s to give A", group);
+        g_string_append(text, by_rows ? _("B had no better band to give A")
+                                      : _("B had no better stack to give A"));
         return;
     }
-    g_string_append_printf(text, "A took %s%s ", group, taken > 1 ? "s" : "");
+    g_autoptr(GString) list = g_string_new(NULL);
     for (int i = 0; i < SV_MOST_GROUPS; i++) {
         if (breeding->taken >> i & 1) {
             told++;
-            g_string_append_printf(text, "%d%s", i + 1,
+            g_string_append_printf(list, "%d%s", i + 1,
                                    told == taken       ? ""
-                                   : told == taken - 1 ? " and "
+                                   : told == taken - 1 ? _(" and ")
                                                        : ", ");
         }
     }
-    g_string_append(text, " from B");
+    g_string_append_printf(
+        text,
+        by_rows ? ngettext("A took band %s from B", "A took bands %s from B", taken)
+                : ngettext("A took stack %s from B", "A took stacks %s from B", taken),
+        list->str);
 }
 
 char *sv_sudoku_tell_generation(const SvSudokuSnapshot *snapshot) {
     const SvVitals *vitals = &snapshot->vitals;
     const SvBreeding *breeding = &snapshot->breeding;
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "Generation %u: ", vitals->generation);
+    g_string_append_printf(text, _("Generation %u: "), vitals->generation);
     if (vitals->generation == snapshot->born) {
-        g_string_append_printf(text, "population %u starts %s, with every box filled at random",
-                               vitals->followed + 1, vitals->generation ? "afresh" : "out");
+        g_string_append_printf(
+            text,
+            vitals->generation ? _("population %u starts afresh, with every box filled at random")
+                               : _("population %u starts out, with every box filled at random"),
+            vitals->followed + 1);
         return g_string_free(text, FALSE);
     }
     tell_crossover(text, breeding);
     if (breeding->swap_count)
-        g_string_append_printf(text, ", and %u swap%s took the child from %u to %u",
-                               breeding->swap_count, breeding->swap_count > 1 ? "s" : "",
-                               breeding->child_fitness, vitals->best);
+        g_string_append_printf(text,
+                               ngettext(", and %u swap took the child from %u to %u",
+                                        ", and %u swaps took the child from %u to %u",
+                                        breeding->swap_count),
+                               breeding->swap_count, breeding->child_fitness, vitals->best);
     else
-        g_string_append_printf(text, ", and the child scored %u without a swap", vitals->best);
+        g_string_append_printf(text, _(", and the child scored %u without a swap"), vitals->best);
     return g_string_free(text, FALSE);
 }
 

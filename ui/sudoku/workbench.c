@@ -7,19 +7,19 @@ extern const SvWorkbench sv_sudoku_workbench;
 enum { FASTEST_PACE_WITH_SWAPS = 8, MOTION_MILLISECONDS = 250 };
 
 static const SvExample examples[] = {
-    {"Evolve AI Escargot", "ai-escargot.sdk", 20, "method=ga populations=64"},
-    {"An Expert Puzzle, with Hints", "expert.sdk", 20},
-    {"Sixty Puzzles", "sixty-puzzles.sdm", 20},
-    {"Breeding, Step by Step", "easy.sdk", 5, "method=ga populations=16"},
-    {"The Paper’s Settings", "ai-escargot.sdk", 2000,
+    {N_("Evolve AI Escargot"), "ai-escargot.sdk", 20, "method=ga populations=64"},
+    {N_("An Expert Puzzle, with Hints"), "expert.sdk", 20},
+    {N_("Sixty Puzzles"), "sixty-puzzles.sdm", 20},
+    {N_("Breeding, Step by Step"), "easy.sdk", 5, "method=ga populations=16"},
+    {N_("The Paper’s Settings"), "ai-escargot.sdk", 2000,
      "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"},
-    {"A Killer Puzzle", "killer.sdk", 20},
-    {"A Jigsaw with Diagonals", "jigsaw.sdk", 20},
-    {"Sixteen by Sixteen", "sixteen.sdk", 20},
+    {N_("A Killer Puzzle"), "killer.sdk", 20},
+    {N_("A Jigsaw with Diagonals"), "jigsaw.sdk", 20},
+    {N_("Sixteen by Sixteen"), "sixteen.sdk", 20},
     {NULL},
 };
 
-static const char explanation[] =
+static const char explanation[] = N_(
     "<b>The puzzle.</b> Every row, column and box must hold each digit once. Click a cell and "
     "type; "
     "the tools choose between givens, your own entries and pencil marks. Hint explains the easiest "
@@ -43,26 +43,26 @@ static const char explanation[] =
     "at all. Change the rate during a run and watch the diversity.\n\n"
     "<b>Exact search</b> removes impossible candidates and guesses where it must. Unlike "
     "evolution, "
-    "it can prove that there is no solution, or only one.";
+    "it can prove that there is no solution, or only one.");
 
 static const SvTool tools[] = {
-    [SV_TOOL_GIVEN] = {"sv-sudoku-given-symbolic", "Givens"},
-    [SV_TOOL_ENTRY] = {"sv-sudoku-entry-symbolic", "Entries"},
-    [SV_TOOL_MARK] = {"sv-sudoku-marks-symbolic", "Pencil Marks"},
-    [SV_TOOL_CAGE] = {"sv-sudoku-cage-symbolic", "Killer Cages"},
-    [SV_TOOL_REGION] = {"sv-sudoku-region-symbolic", "Jigsaw Regions"},
+    [SV_TOOL_GIVEN] = {"sv-sudoku-given-symbolic", N_("Givens")},
+    [SV_TOOL_ENTRY] = {"sv-sudoku-entry-symbolic", N_("Entries")},
+    [SV_TOOL_MARK] = {"sv-sudoku-marks-symbolic", N_("Pencil Marks")},
+    [SV_TOOL_CAGE] = {"sv-sudoku-cage-symbolic", N_("Killer Cages")},
+    [SV_TOOL_REGION] = {"sv-sudoku-region-symbolic", N_("Jigsaw Regions")},
     {NULL},
 };
 
-static const SvLegendEntry genetic_legend[] = {{"Conflict", SV_ROLE_CONFLICT},
-                                               {"Swapped", SV_ROLE_IN_HAND},
-                                               {"Full score", SV_ROLE_SETTLED},
+static const SvLegendEntry genetic_legend[] = {{N_("Conflict"), SV_ROLE_CONFLICT},
+                                               {N_("Swapped"), SV_ROLE_IN_HAND},
+                                               {N_("Full score"), SV_ROLE_SETTLED},
                                                {NULL}};
 
-static const SvLegendEntry setting_legend[] = {{"Makes it unique", SV_ROLE_SETTLED},
-                                               {"Redundant", SV_ROLE_RULED_OUT, SV_MARK_CROSS},
-                                               {"Owed to symmetry", SV_ROLE_WAITING},
-                                               {"To blame", SV_ROLE_IN_HAND},
+static const SvLegendEntry setting_legend[] = {{N_("Makes it unique"), SV_ROLE_SETTLED},
+                                               {N_("Redundant"), SV_ROLE_RULED_OUT, SV_MARK_CROSS},
+                                               {N_("Owed to symmetry"), SV_ROLE_WAITING},
+                                               {N_("To blame"), SV_ROLE_IN_HAND},
                                                {NULL}};
 
 static gboolean is_genetic(const SvSudokuBench *bench) {
@@ -110,12 +110,9 @@ static void draw(SvPaint *paint, gpointer self) {
     sv_scene_draw(paint, &scene);
 }
 
-static const SvView view = {"Grid",
-                            bounds,
-                            draw,
-                            .pointer = sv_bench_on_pointer,
-                            .key = sv_bench_on_key,
-                            .most_fit_scale = 2};
+static const SvView view = {
+    N_("Grid"),         bounds, draw, .pointer = sv_bench_on_pointer, .key = sv_bench_on_key,
+    .most_fit_scale = 2};
 
 static SvSudokuGrid grid_of(const char *text) {
     SvSudokuGrid grid = {sv_sudoku_shape(9)};
@@ -170,18 +167,18 @@ static void option_changed(gpointer self, const SvOption *option) {
         return;
     sv_page_reset(bench->page);
     sv_bench_forget_answers(bench);
-    sv_page_show_drawer(bench->page, "Plots");
+    sv_page_show_drawer(bench->page, _("Plots"));
     sv_page_open_drawer(bench->page, is_genetic(bench));
     sv_canvas_fit(bench->canvas);
 }
 
 static void add_plots(SvSudokuBench *bench) {
-    bench->fitness_plot = sv_plot_new("Fitness", "generation");
-    sv_plot_add_series(bench->fitness_plot, "all populations", sv_category(1));
-    sv_plot_add_series(bench->fitness_plot, "best", sv_category(0));
-    sv_plot_add_series(bench->fitness_plot, "mean", sv_category(2));
-    bench->diversity_plot = sv_plot_new("Diversity (%)", "generation");
-    sv_plot_add_series(bench->diversity_plot, "cells differ", sv_category(3));
+    bench->fitness_plot = sv_plot_new(_("Fitness"), _("generation"));
+    sv_plot_add_series(bench->fitness_plot, _("all populations"), sv_category(1));
+    sv_plot_add_series(bench->fitness_plot, _("best"), sv_category(0));
+    sv_plot_add_series(bench->fitness_plot, _("mean"), sv_category(2));
+    bench->diversity_plot = sv_plot_new(_("Diversity (%)"), _("generation"));
+    sv_plot_add_series(bench->diversity_plot, _("cells differ"), sv_category(3));
     sv_page_add_plot(bench->page, bench->fitness_plot);
     sv_page_add_plot(bench->page, bench->diversity_plot);
 }
@@ -197,7 +194,7 @@ static gpointer open_bench(SvPage *page) {
     bench->history = g_array_new(FALSE, FALSE, sizeof(SvVitals));
     bench->canvas = sv_canvas_new(&view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
-    sv_page_add_view(page, "Grid", "view-grid-symbolic", GTK_WIDGET(bench->canvas));
+    sv_page_add_view(page, _("Grid"), "view-grid-symbolic", GTK_WIDGET(bench->canvas));
     g_signal_connect(bench->canvas, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
     bench->motion = adw_timed_animation_new(
         GTK_WIDGET(bench->canvas), 0, 1, MOTION_MILLISECONDS,
@@ -240,7 +237,8 @@ static void choose_first_tool(SvSudokuBench *bench) {
     sv_canvas_choose_tool(bench->canvas, is_empty ? SV_TOOL_GIVEN : SV_TOOL_ENTRY);
     if (is_empty) {
         sv_bench_select(bench, 0);
-        sv_page_say(bench->page, "Type the givens, with a dot for each blank, or paste a puzzle");
+        sv_page_say(bench->page,
+                    _("Type the givens, with a dot for each blank, or paste a puzzle"));
     }
 }
 
@@ -280,7 +278,7 @@ void sv_bench_adopt(SvSudokuBench *bench, SvSudokuDocument *document, const char
         sv_page_open_beside(bench->page, sv_sudoku_workbench.id, name, document);
         return;
     }
-    sv_page_commit(bench->page, document, "Replace Puzzle", SV_EDIT_PLAIN);
+    sv_page_commit(bench->page, document, _("Replace Puzzle"), SV_EDIT_PLAIN);
     sv_page_reset(bench->page);
     choose_first_tool(bench);
 }
@@ -295,8 +293,8 @@ static const char *source_language(const char *name) {
 
 const SvWorkbench sv_sudoku_workbench = {
     .id = "sudoku",
-    .title = "Sudoku",
-    .summary = "Watch a solution evolve, or solve millions exactly",
+    .title = N_("Sudoku"),
+    .summary = N_("Watch a solution evolve, or solve millions exactly"),
     .explanation = explanation,
     .examples = examples,
     .draw_card = draw_card,

@@ -44,19 +44,19 @@ static void slide_from(SvTileBench *bench, guint cell) {
     const char *ways = cell % width == blank % width ? "UD" : "LR";
     while (board.tiles[cell])
         sv_tiles_slide(&board, ways[cell > blank]);
-    sv_tiles_commit(bench, &board, NULL, "Slide");
+    sv_tiles_commit(bench, &board, NULL, _("Slide"));
 }
 
 static void swap(SvTileBench *bench, SvTileSpot one, SvTileSpot other) {
     SvTileGoal goal = {.board = bench->scene.goal};
     SvTileBoard board = one.is_in_goal ? *sv_tiles_current(bench) : bench->scene.board;
     if (one.is_in_goal && !sv_tiles_may_own_goal(bench)) {
-        sv_page_say(bench->page, "Boards of several sizes cannot share a goal of your own");
+        sv_page_say(bench->page, _("Boards of several sizes cannot share a goal of your own"));
         return;
     }
     sv_tiles_swap(one.is_in_goal ? &goal.board : &board, one.cell, other.cell);
     sv_tiles_commit(bench, &board, one.is_in_goal ? &goal : NULL,
-                    one.is_in_goal ? "Edit Goal" : "Swap");
+                    one.is_in_goal ? _("Edit Goal") : _("Swap"));
 }
 
 static gboolean are_a_pair(SvTileSpot one, SvTileSpot other) {
@@ -76,7 +76,7 @@ static void pick(SvTileBench *bench, SvTileSpot spot) {
     else if (picked.cell != spot.cell || picked.is_in_goal != spot.is_in_goal)
         bench->picked = spot;
     if (bench->picked.cell >= 0)
-        sv_page_say(bench->page, "Choose the cell to swap it with");
+        sv_page_say(bench->page, _("Choose the cell to swap it with"));
 }
 
 void sv_tiles_on_pointer(gpointer self, const SvPointer *pointer) {
@@ -108,8 +108,9 @@ static void move_cursor(SvTileBench *bench, int right, int down) {
                        ? 0
                        : CLAMP(row, 0, board->height - 1) * width + CLAMP(column, 0, width - 1);
     const SvTileBoard *under = cursor->is_in_goal ? &bench->scene.goal : board;
-    sv_page_say(bench->page, "%s, row %d, column %d: %u", cursor->is_in_goal ? "Goal" : "Board",
-                cursor->cell / width + 1, cursor->cell % width + 1, under->tiles[cursor->cell]);
+    sv_page_say(bench->page, _("%s, row %d, column %d: %u"),
+                cursor->is_in_goal ? _("Goal") : _("Board"), cursor->cell / width + 1,
+                cursor->cell % width + 1, under->tiles[cursor->cell]);
 }
 
 // When sliding, an arrow is the way that a tile goes.
@@ -118,7 +119,7 @@ static void on_arrow(SvTileBench *bench, int right, int down) {
     if (!slides(bench, bench->cursor))
         move_cursor(bench, right, down);
     else if (sv_tiles_slide(&board, down ? "UD"[down < 0] : "LR"[right < 0]))
-        sv_tiles_commit(bench, &board, NULL, "Slide");
+        sv_tiles_commit(bench, &board, NULL, _("Slide"));
 }
 
 gboolean sv_tiles_on_key(gpointer self, guint key, GdkModifierType modifiers) {

@@ -13,7 +13,7 @@ static void on_shuffle(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvTileBench *bench = self;
     guint moves = gtk_spin_button_get_value_as_int(GTK_SPIN_BUTTON(bench->shuffle_moves));
     SvTileBoard board = sv_tiles_shuffled(&bench->scene.goal, moves, g_random_int());
-    sv_tiles_commit(bench, &board, NULL, "Shuffle");
+    sv_tiles_commit(bench, &board, NULL, _("Shuffle"));
 }
 
 static void on_mend(GSimpleAction *action, GVariant *unused, gpointer self) {
@@ -22,7 +22,7 @@ static void on_mend(GSimpleAction *action, GVariant *unused, gpointer self) {
     guint cells[2] = {0};
     sv_tiles_choose_mend(bench, cells);
     sv_tiles_swap(&board, cells[0], cells[1]);
-    sv_tiles_commit(bench, &board, NULL, "Swap");
+    sv_tiles_commit(bench, &board, NULL, _("Swap"));
 }
 
 static void on_solve_all(GSimpleAction *action, GVariant *unused, gpointer bench) {
@@ -35,7 +35,7 @@ static void on_size(GtkDropDown *choice, GParamSpec *unused, SvTileBench *bench)
     SvTileBoard board = sv_tiles_in_order(index / SIDES + SV_TILES_LEAST_SIDE,
                                           index % SIDES + SV_TILES_LEAST_SIDE, goal.blank_first);
     if (!sv_tiles_same_size(&board, sv_tiles_current(bench)))
-        sv_tiles_commit(bench, &board, &goal, "Resize");
+        sv_tiles_commit(bench, &board, &goal, _("Resize"));
 }
 
 static void on_goal_kind(GtkDropDown *choice, GParamSpec *unused, SvTileBench *bench) {
@@ -45,17 +45,18 @@ static void on_goal_kind(GtkDropDown *choice, GParamSpec *unused, SvTileBench *b
         return;
     if (kind == GOAL_OWN && sv_tiles_may_own_goal(bench))
         goal.board = bench->scene.goal;
-    sv_tiles_commit(bench, sv_tiles_current(bench), &goal, "Change Goal");
+    sv_tiles_commit(bench, sv_tiles_current(bench), &goal, _("Change Goal"));
     if (kind == GOAL_OWN)
-        sv_page_say(bench->page, goal.board.width
-                                     ? "Drag a tile of the goal onto another to swap them"
-                                     : "Boards of several sizes cannot share a goal of your own");
+        sv_page_say(bench->page,
+                    goal.board.width
+                        ? _("Drag a tile of the goal onto another to swap them")
+                        : _("Boards of several sizes cannot share a goal of your own"));
 }
 
 static gboolean on_shuffle_output(GtkSpinButton *spin) {
     if (gtk_spin_button_get_value(spin) > 0)
         return FALSE;
-    gtk_editable_set_text(GTK_EDITABLE(spin), "Fully");
+    gtk_editable_set_text(GTK_EDITABLE(spin), _("Fully"));
     return TRUE;
 }
 
@@ -63,7 +64,7 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
     const SvTileBench *bench = self;
     if (row == SV_TABLE_HEADING) {
         // The padding keeps the column's width as the results come.
-        g_string_append(text, column ? "Moves     " : "Board");
+        g_string_append(text, column ? _("Moves     ") : _("Board"));
         return;
     }
     const SvTileBoard *board = &sv_tiles_document(bench)->items[row].board;
@@ -73,9 +74,9 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
     else if (status == SV_TILES_SOLVED)
         g_string_append_printf(text, "✓ %u", bench->results[row].length);
     else if (status == SV_TILES_UNSOLVABLE)
-        g_string_append(text, "Unsolvable");
+        g_string_append(text, _("Unsolvable"));
     else if (status == SV_TILES_GIVEN_UP)
-        g_string_append(text, "No memory");
+        g_string_append(text, _("No memory"));
 }
 
 // A run on one board does not carry over to another.
@@ -91,12 +92,12 @@ static void on_selected(gpointer self, gint64 row) {
 }
 
 static void build_list(SvTileBench *bench) {
-    static const SvTableSource source = {"Boards", fill_cell, on_selected};
+    static const SvTableSource source = {N_("Boards"), fill_cell, on_selected};
     bench->table = sv_table_new(&source, bench);
     bench->list = g_object_ref_sink(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
     gtk_box_append(GTK_BOX(bench->list), GTK_WIDGET(bench->table));
     gtk_box_append(GTK_BOX(bench->list),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Solve All", "action-name",
+                   g_object_new(GTK_TYPE_BUTTON, "label", _("Solve All"), "action-name",
                                 "page.solve-all", "margin-start", 12, "margin-end", 12,
                                 "margin-top", 6, "margin-bottom", 12, NULL));
 }
@@ -122,23 +123,23 @@ void sv_tiles_build_panel(SvTileBench *bench) {
                                    i % SIDES + SV_TILES_LEAST_SIDE);
     bench->size = new_choice(bench, (const char *const *)sizes, G_CALLBACK(on_size));
     bench->goal_kind =
-        new_choice(bench, (const char *[]){"Blank Last", "Blank First", "My Own", NULL},
+        new_choice(bench, (const char *[]){_("Blank Last"), _("Blank First"), _("My Own"), NULL},
                    G_CALLBACK(on_goal_kind));
     bench->shuffle_moves = gtk_spin_button_new_with_range(0, 990, 10);
     g_object_set(bench->shuffle_moves, "numeric", FALSE, "value", (double)USUAL_SHUFFLE_MOVES,
                  "width-chars", 4, "tooltip-text",
-                 "Random moves from the goal; 0 is any solvable board", NULL);
+                 _("Random moves from the goal; 0 is any solvable board"), NULL);
     g_signal_connect(bench->shuffle_moves, "output", G_CALLBACK(on_shuffle_output), NULL);
     bench->verdict = sv_label_new("", NULL);
     gtk_widget_set_name(bench->verdict, "Verdict");
-    bench->mend = new_button("Make Solvable", "page.mend");
+    bench->mend = new_button(_("Make Solvable"), "page.mend");
 
-    GtkWidget *section = sv_section_new("Puzzle"), *rows = sv_rows_new();
+    GtkWidget *section = sv_section_new(_("Puzzle")), *rows = sv_rows_new();
     GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    sv_rows_add(rows, "Size", bench->size);
-    sv_rows_add(rows, "Goal", bench->goal_kind);
-    sv_rows_add(rows, "Shuffle Moves", bench->shuffle_moves);
-    gtk_box_append(GTK_BOX(buttons), new_button("Shuffle", "page.shuffle"));
+    sv_rows_add(rows, _("Size"), bench->size);
+    sv_rows_add(rows, _("Goal"), bench->goal_kind);
+    sv_rows_add(rows, _("Shuffle Moves"), bench->shuffle_moves);
+    gtk_box_append(GTK_BOX(buttons), new_button(_("Shuffle"), "page.shuffle"));
     gtk_box_append(GTK_BOX(buttons), bench->mend);
     gtk_box_append(GTK_BOX(section), bench->verdict);
     gtk_box_append(GTK_BOX(section), rows);
@@ -151,10 +152,10 @@ static void explain_parity(SvTileBench *bench) {
     SvTileParity parity = sv_tiles_count_parity(sv_tiles_current(bench), &bench->scene.goal);
     gboolean is_solvable = parity.swaps % 2 == parity.blank_steps % 2;
     g_autofree char *text = g_strdup_printf(
-        "Unsolvable. The goal is %u %s of two cells away, and the blank is %u %s from home. A move "
-        "is one swap and one step, so these would both be odd or both even.",
-        parity.swaps, parity.swaps == 1 ? "swap" : "swaps", parity.blank_steps,
-        parity.blank_steps == 1 ? "step" : "steps");
+        _("Unsolvable. The goal is %u %s of two cells away, and the blank is %u %s. A move is one "
+          "swap and one step, so these would both be odd or both even."),
+        parity.swaps, ngettext("swap", "swaps", parity.swaps), parity.blank_steps,
+        ngettext("step from home", "steps from home", parity.blank_steps));
     gtk_label_set_text(GTK_LABEL(bench->verdict), is_solvable ? "" : text);
     gtk_widget_set_visible(bench->verdict, !is_solvable);
     gtk_widget_set_visible(bench->mend, !is_solvable);

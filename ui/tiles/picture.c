@@ -140,31 +140,33 @@ static void draw_terms(SvPaint *paint, const SvTileScene *scene) {
     }
     double y = GOAL.y + GOAL.height + 26;
     draw_term(paint, &y, 0,
-              scene->heuristic == SV_TILES_MISPLACED ? "Tiles out of place" : "Steps from home",
+              scene->heuristic == SV_TILES_MISPLACED ? _("Tiles out of place")
+                                                     : _("Steps from home"),
               own);
     if (scene->heuristic == SV_TILES_CONFLICTS)
-        draw_term(paint, &y, 0, "Stepping aside", detours);
+        draw_term(paint, &y, 0, _("Stepping aside"), detours);
     for (guint group = 0; group < shares->group_count; group++) {
-        g_autofree char *label = has_groups(scene) ? g_strdup_printf("Table %c adds", 'A' + group)
-                                                   : g_strdup("The table adds");
+        g_autofree char *label = has_groups(scene)
+                                     ? g_strdup_printf(_("Table %c adds"), 'A' + group)
+                                     : g_strdup(_("The table adds"));
         draw_term(paint, &y, 0, label, shares->values[group] - of_group[group]);
         looked_up += shares->values[group];
     }
     if (has_groups(scene))
-        draw_term(paint, &y, 0, "Mirror image adds", shares->estimate - looked_up);
+        draw_term(paint, &y, 0, _("Mirror image adds"), shares->estimate - looked_up);
     sv_path_line(paint, GOAL.x, y - 8, GOAL.x + GOAL.width, y - 8);
     sv_paint_stroke(paint, SV_ROLE_GRID, 1);
     y += 6;
-    draw_term(paint, &y, SV_TEXT_BOLD, "Estimate h", shares->estimate);
+    draw_term(paint, &y, SV_TEXT_BOLD, _("Estimate h"), shares->estimate);
     if (scene->heuristic == SV_TILES_PATTERNS && !shares->group_count)
         sv_paint_text(paint, GOAL.x, y, TEXT_SIZE - 2, SV_ROLE_SECONDARY, SV_TEXT_LEFT,
-                      "The tables add to it in a run");
+                      _("The tables add to it in a run"));
 }
 
 void sv_tiles_draw_scene(SvPaint *paint, const SvTileScene *scene) {
     const SvTextStyle heading = SV_TEXT_LEFT | SV_TEXT_BOLD;
     sv_paint_text(paint, BOARD.x + 2, TITLE_Y, TEXT_SIZE + 1, SV_ROLE_INK, heading, scene->title);
-    sv_paint_text(paint, GOAL.x + 2, TITLE_Y, TEXT_SIZE + 1, SV_ROLE_INK, heading, "Goal");
+    sv_paint_text(paint, GOAL.x + 2, TITLE_Y, TEXT_SIZE + 1, SV_ROLE_INK, heading, _("Goal"));
     sv_tiles_draw_board(paint, scene, BOARD);
     draw_goal(paint, scene);
     if (scene->has_shares)

@@ -22,9 +22,9 @@ static void draw_bounds(SvPaint *paint, gpointer self) {
     const SvTileSnapshot *snapshot = bench->snapshot;
     SvRect area = {18, 52, paint->visible.width - 36, MAX(paint->visible.height - 52 - 26, 1)};
     double width = sv_paint_text(paint, 12, 14, 12, SV_ROLE_INK, SV_TEXT_LEFT | SV_TEXT_BOLD,
-                                 "Nodes expanded");
+                                 _("Nodes expanded"));
     sv_paint_text(paint, 17 + width, 14, 12, SV_ROLE_SECONDARY, SV_TEXT_LEFT,
-                  "by f bound, on a log scale");
+                  _("by f bound, on a log scale"));
     guint bars = 0;
     double tallest = log(100);
     for (guint bound = 0; snapshot && bound <= snapshot->bound; bound++) {
@@ -33,7 +33,7 @@ static void draw_bounds(SvPaint *paint, gpointer self) {
     }
     if (!bars)
         sv_paint_text(paint, area.x + area.width / 2, paint->visible.height / 2, SV_LABEL_SIZE,
-                      SV_ROLE_SECONDARY, SV_TEXT_CENTRED, "Run one board to see its search");
+                      SV_ROLE_SECONDARY, SV_TEXT_CENTRED, _("Run one board to see its search"));
     double pitch = area.width / MAX(bars, 7), x = area.x;
     for (guint bound = 0; bars && bound <= snapshot->bound; bound++) {
         guint64 nodes = snapshot->by_bound[bound];
@@ -51,11 +51,11 @@ static void draw_bounds(SvPaint *paint, gpointer self) {
 }
 
 void sv_tiles_build_plots(SvTileBench *bench) {
-    static const SvView view = {"Search by Bound", .draw = draw_bounds};
+    static const SvView view = {N_("Search by Bound"), .draw = draw_bounds};
     bench->bounds_plot = sv_canvas_new(&view, bench);
-    bench->solution_plot = sv_plot_new("Moves to go", "move of the solution");
-    sv_plot_add_series(bench->solution_plot, "true", sv_category(0));
-    sv_plot_add_series(bench->solution_plot, "estimate h", sv_category(1));
+    bench->solution_plot = sv_plot_new(_("Moves to go"), _("move of the solution"));
+    sv_plot_add_series(bench->solution_plot, _("true"), sv_category(0));
+    sv_plot_add_series(bench->solution_plot, _("estimate h"), sv_category(1));
     sv_page_add_plot(bench->page, bench->bounds_plot);
     sv_page_add_plot(bench->page, bench->solution_plot);
 }

@@ -20,7 +20,10 @@ static void mark_moves(SvTileBench *bench, const char *moves, int made) {
 }
 
 static const char *tile_way(char letter) {
-    return letter == 'U' ? "down" : letter == 'D' ? "up" : letter == 'L' ? "right" : "left";
+    return letter == 'U'   ? _("down")
+           : letter == 'D' ? _("up")
+           : letter == 'L' ? _("right")
+                           : _("left");
 }
 
 void sv_tiles_replay_to(SvTileBench *bench, int position) {
@@ -34,7 +37,8 @@ void sv_tiles_replay_to(SvTileBench *bench, int position) {
         vacated = sv_tiles_cell_of(&board, 0);
         sv_tiles_slide(&board, solution->moves[i]);
     }
-    g_autofree char *title = g_strdup_printf("Solution: move %d of %u", position, solution->length);
+    g_autofree char *title =
+        g_strdup_printf(_("Solution: move %d of %u"), position, solution->length);
     sv_tiles_show_board(bench, &board, bench->answer ? &bench->answer->shares[position] : NULL,
                         title);
     bench->scene.in_hand = position && position < (int)solution->length ? board.tiles[vacated] : 0;
@@ -42,10 +46,10 @@ void sv_tiles_replay_to(SvTileBench *bench, int position) {
     mark_moves(bench, solution->moves, position);
     sv_plot_set_cursor(bench->solution_plot, bench->answer ? position : NAN);
     if (position)
-        sv_page_say(bench->page, "Move %d of %u: tile %u slides %s", position, solution->length,
+        sv_page_say(bench->page, _("Move %d of %u: tile %u slides %s"), position, solution->length,
                     board.tiles[vacated], tile_way(solution->moves[position - 1]));
     else
-        sv_page_say(bench->page, "No solution has fewer than %u moves", solution->length);
+        sv_page_say(bench->page, _("No solution has fewer than %u moves"), solution->length);
 }
 
 static gboolean on_tick(gpointer self) {
@@ -123,21 +127,21 @@ static GtkWidget *add_button(SvTileBench *bench, GtkWidget *row, const char *ico
 void sv_tiles_build_replay(SvTileBench *bench) {
     SvTileReplay *replay = &bench->replay;
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-    add_button(bench, row, "go-previous-symbolic", "Previous Move", G_CALLBACK(on_previous));
+    add_button(bench, row, "go-previous-symbolic", _("Previous Move"), G_CALLBACK(on_previous));
     replay->play =
-        add_button(bench, row, "media-playback-start-symbolic", "Replay", G_CALLBACK(on_play));
-    add_button(bench, row, "go-next-symbolic", "Next Move", G_CALLBACK(on_next));
+        add_button(bench, row, "media-playback-start-symbolic", _("Replay"), G_CALLBACK(on_play));
+    add_button(bench, row, "go-next-symbolic", _("Next Move"), G_CALLBACK(on_next));
     replay->scale = gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, 0, 1, 1);
     g_object_set(replay->scale, "hexpand", TRUE, "focus-on-click", FALSE, NULL);
-    sv_widget_name(replay->scale, "Moves Made");
+    sv_widget_name(replay->scale, _("Moves Made"));
     g_signal_connect(replay->scale, "change-value", G_CALLBACK(on_scrub), bench);
     gtk_box_append(GTK_BOX(row), replay->scale);
     replay->moves = sv_label_new("", "monospace");
     g_autoptr(PangoAttrList) plain = pango_attr_list_new();
     pango_attr_list_insert(plain, pango_attr_insert_hyphens_new(FALSE));
     g_object_set(replay->moves, "name", "Moves", "selectable", TRUE, "attributes", plain,
-                 "tooltip-text", "Where the blank goes: up, down, left or right", NULL);
-    replay->section = sv_section_new("Solution");
+                 "tooltip-text", _("Where the blank goes: up, down, left or right"), NULL);
+    replay->section = sv_section_new(_("Solution"));
     gtk_box_append(GTK_BOX(replay->section), row);
     gtk_box_append(GTK_BOX(replay->section), replay->moves);
     g_signal_connect(replay->section, "unrealize", G_CALLBACK(on_unrealize), bench);

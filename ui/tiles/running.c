@@ -7,9 +7,9 @@ static gboolean uses_astar(const SvTileBench *bench) {
 }
 
 static void show_figures(SvTileBench *bench, const SvTileSnapshot *snapshot) {
-    const char *captions[] = {"nodes expanded", "nodes a second",
-                              bench->solves_all ? "boards answered" : "f bound",
-                              uses_astar(bench) ? "nodes held" : "moves deep"};
+    const char *captions[] = {_("nodes expanded"), _("nodes a second"),
+                              bench->solves_all ? _("boards answered") : _("f bound"),
+                              uses_astar(bench) ? _("nodes held") : _("moves deep")};
     for (guint i = 0; i < G_N_ELEMENTS(captions) && !snapshot; i++)
         sv_page_set_figure(bench->page, i, captions[i], NULL);
     if (!snapshot)
@@ -57,18 +57,19 @@ void sv_tiles_solve_all(SvTileBench *bench) {
 static void tell_step(SvTileBench *bench, const SvTileSnapshot *snapshot) {
     guint g = snapshot->depth, h = snapshot->shares.estimate;
     if (!h)
-        sv_page_say(bench->page, "Reached the goal in %u moves", g);
+        sv_page_say(bench->page, _("Reached the goal in %u moves"), g);
     else if (uses_astar(bench))
         sv_page_say(bench->page,
-                    "Expanding %" G_GUINT64_FORMAT " of the open boards with the lowest f, such as "
-                    "this: g %u + h %u = f %u",
+                    _("Expanding %" PRIu64 " of the open boards with the lowest f, such as "
+                      "this: g %u + h %u = f %u"),
                     snapshot->round, g, h, g + h);
     else if (!g)
-        sv_page_say(bench->page, "No solution is shorter, so the search starts with the bound %u",
+        sv_page_say(bench->page,
+                    _("No solution is shorter, so the search starts with the bound %u"),
                     snapshot->bound);
     else
-        sv_page_say(bench->page, "Expanding this board: g %u + h %u = f %u, within the bound %u", g,
-                    h, g + h, snapshot->bound);
+        sv_page_say(bench->page, _("Expanding this board: g %u + h %u = f %u, within the bound %u"),
+                    g, h, g + h, snapshot->bound);
 }
 
 // The tile that differs, when the search went just one move on or back.
@@ -87,15 +88,16 @@ void sv_tiles_show(gpointer self, GBytes *bytes) {
     if (!snapshot) {
         sv_tiles_show_current(bench);
     } else if (snapshot->table_share >= 0) {
-        sv_page_say(bench->page, "Building pattern tables, which are kept for next time: %.0f%%",
+        sv_page_say(bench->page, _("Building pattern tables, which are kept for next time: %.0f%%"),
                     100 * snapshot->table_share);
     } else if (bench->solves_all) {
-        sv_page_say(bench->page, "Searching board %u with the bound %u", snapshot->index + 1,
+        sv_page_say(bench->page, _("Searching board %u with the bound %u"), snapshot->index + 1,
                     snapshot->bound);
     } else {
         guint moved = moved_tile(&bench->scene.board, &snapshot->board);
-        g_autofree char *title = g_strdup_printf("Search: %u %s deep", snapshot->depth,
-                                                 snapshot->depth == 1 ? "move" : "moves");
+        g_autofree char *title = g_strdup_printf(
+            ngettext("Search: %u move deep", "Search: %u moves deep", snapshot->depth),
+            snapshot->depth);
         sv_tiles_play(bench, FALSE);
         bench->replay.position = -1;
         sv_tiles_show_board(bench, &snapshot->board, &snapshot->shares, title);
@@ -121,8 +123,9 @@ static void finish_all(SvTileBench *bench, SvJob *job) {
     guint count = sv_tiles_document(bench)->count, tally[SV_TILES_GIVEN_UP + 1] = {0};
     for (guint i = 0; i < count; i++)
         tally[bench->results[i].status]++;
-    g_autofree char *detail = g_strdup_printf("Of %u boards, %u solved and %u unsolvable.", count,
-                                              tally[SV_TILES_SOLVED], tally[SV_TILES_UNSOLVABLE]);
+    g_autofree char *detail =
+        g_strdup_printf(_("Of %u boards, %u solved and %u unsolvable."), count,
+                        tally[SV_TILES_SOLVED], tally[SV_TILES_UNSOLVABLE]);
     sv_page_set_result(bench->page,
                        sv_job_outcome(job) != SV_OUTCOME_DONE ? SV_RESULT_STOPPED
                        : tally[SV_TILES_GIVEN_UP]             ? SV_RESULT_FAILED
@@ -133,7 +136,7 @@ static void finish_all(SvTileBench *bench, SvJob *job) {
         show_figures(bench, &(SvTileSnapshot){.expanded = answer->expanded,
                                               .held = answer->most_held,
                                               .seconds = sv_job_progress(job).seconds});
-    sv_page_say(bench->page, "Choose a board in the list to replay its solution");
+    sv_page_say(bench->page, _("Choose a board in the list to replay its solution"));
 }
 
 static void finish_one(SvTileBench *bench, SvJob *job) {
@@ -142,20 +145,22 @@ static void finish_one(SvTileBench *bench, SvJob *job) {
     g_autofree char *time = sv_format_seconds(sv_job_progress(job).seconds);
     g_autoptr(GString) detail = g_string_new(NULL);
     if (result->status == SV_TILES_UNSOLVABLE) {
-        sv_page_set_result(bench->page, SV_RESULT_NO_SOLUTION, "Its parity is not the goal's.");
+        sv_page_set_result(bench->page, SV_RESULT_NO_SOLUTION, _("Its parity is not the goal's."));
     } else if (result->status == SV_TILES_GIVEN_UP) {
         sv_page_set_result(bench->page, SV_RESULT_FAILED, result->excuse);
     } else if (result->status == SV_TILES_UNSOLVED) {
-        g_string_printf(detail, "It needs at least %u moves.", result->length);
+        g_string_printf(detail, _("It needs at least %u moves."), result->length);
         sv_page_set_result(bench->page, SV_RESULT_STOPPED, result->length ? detail->str : NULL);
     } else if (!result->length) {
-        sv_page_set_result(bench->page, SV_RESULT_SOLVED, "It is the goal already.");
+        sv_page_set_result(bench->page, SV_RESULT_SOLVED, _("It is the goal already."));
     } else {
         bench->answer = g_memdup2(answer, sizeof *answer);
-        g_string_printf(detail, "Shortest: %u %s, in %s", result->length,
-                        result->length == 1 ? "move" : "moves", time);
+        g_string_printf(
+            detail,
+            ngettext("Shortest: %u move, in %s", "Shortest: %u moves, in %s", result->length),
+            result->length, time);
         if (strchr(answer->tables, '-'))
-            g_string_append_printf(detail, " with %s tables", answer->tables);
+            g_string_append_printf(detail, _(" with %s tables"), answer->tables);
         sv_page_set_result(bench->page, SV_RESULT_SOLVED, g_string_append_c(detail, '.')->str);
     }
 }
@@ -201,8 +206,8 @@ static gboolean write_lines(gpointer bench, FILE *file, GError **error) {
 }
 
 const SvExport sv_tiles_exports[] = {
-    {"Moves as CSV", "-moves.csv", has_answers, write_csv},
-    {"Moves as JSON", "-moves.json", has_answers, write_json},
-    {"Moves as Text", "-moves.txt", has_answers, write_lines},
+    {N_("Moves as CSV"), "-moves.csv", has_answers, write_csv},
+    {N_("Moves as JSON"), "-moves.json", has_answers, write_json},
+    {N_("Moves as Text"), "-moves.txt", has_answers, write_lines},
     {NULL},
 };

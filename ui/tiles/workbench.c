@@ -6,16 +6,16 @@ extern const SvWorkbench sv_tiles_workbench;
 enum { MOTION_MILLISECONDS = 250, SAMPLE_BYTES = 4096 };
 
 static const SvExample examples[] = {
-    {"Korf’s First Fifteen", "korf-1.tiles", 10000, "tables=medium"},
-    {"Eight, Node by Node", "eight.tiles", 5, "heuristic=conflict"},
-    {"Twenty-Four", "twenty-four.tiles", 3000, "tables=medium"},
-    {"The Hardest Eight, by A*", "hardest-eight.tiles", 5, "method=astar heuristic=manhattan"},
-    {"The 14–15 Puzzle", "fourteen-fifteen.tiles", 0},
-    {"Fifty Boards", "fifty.tiles", 0},
+    {N_("Korf’s First Fifteen"), "korf-1.tiles", 10000, "tables=medium"},
+    {N_("Eight, Node by Node"), "eight.tiles", 5, "heuristic=conflict"},
+    {N_("Twenty-Four"), "twenty-four.tiles", 3000, "tables=medium"},
+    {N_("The Hardest Eight, by A*"), "hardest-eight.tiles", 5, "method=astar heuristic=manhattan"},
+    {N_("The 14–15 Puzzle"), "fourteen-fifteen.tiles", 0},
+    {N_("Fifty Boards"), "fifty.tiles", 0},
     {NULL},
 };
 
-static const char explanation[] =
+static const char explanation[] = N_(
     "<b>The puzzle.</b> Slide tiles into the blank until the board is the goal. Click a tile, or "
     "use the arrows. The Swap tool exchanges any two cells, and so does dragging in the goal. Half "
     "of all boards can never reach the goal.\n\n"
@@ -29,17 +29,17 @@ static const char explanation[] =
     "If that finds nothing, it raises the bound and starts again. So the first solution is a "
     "shortest one, and hardly any memory is needed.\n\n"
     "<b>A*</b> keeps every board that it has seen, and expands all of those with the lowest "
-    "f = g + h at once. It repeats no work, but can run out of memory.";
+    "f = g + h at once. It repeats no work, but can run out of memory.");
 
 static const SvTool tools[] = {
-    [SV_TILES_TOOL_SLIDE] = {"sv-pointer-symbolic", "Slide"},
-    [SV_TILES_TOOL_SWAP] = {"sv-swap-symbolic", "Swap"},
+    [SV_TILES_TOOL_SLIDE] = {"sv-pointer-symbolic", N_("Slide")},
+    [SV_TILES_TOOL_SWAP] = {"sv-swap-symbolic", N_("Swap")},
     {NULL},
 };
 
-static const SvLegendEntry legend[] = {{"At home", SV_ROLE_SETTLED, SV_MARK_DIAMOND},
-                                       {"Just moved", SV_ROLE_IN_HAND},
-                                       {"Conflict", SV_ROLE_CONFLICT},
+static const SvLegendEntry legend[] = {{N_("At home"), SV_ROLE_SETTLED, SV_MARK_DIAMOND},
+                                       {N_("Just moved"), SV_ROLE_IN_HAND},
+                                       {N_("Conflict"), SV_ROLE_CONFLICT},
                                        {NULL}};
 
 static SvRect bounds(gpointer self) {
@@ -69,12 +69,9 @@ static void draw(SvPaint *paint, gpointer self) {
             sv_paint_selection(paint, sv_tiles_spot_rect(&scene.board, spots[i]), 6);
 }
 
-static const SvView view = {"Board",
-                            bounds,
-                            draw,
-                            .pointer = sv_tiles_on_pointer,
-                            .key = sv_tiles_on_key,
-                            .most_fit_scale = 2};
+static const SvView view = {
+    N_("Board"),        bounds, draw, .pointer = sv_tiles_on_pointer, .key = sv_tiles_on_key,
+    .most_fit_scale = 2};
 
 static void draw_card(SvPaint *paint) {
     const double SIDE = 108, GAP = 24;
@@ -120,7 +117,7 @@ void sv_tiles_show_board(SvTileBench *bench, const SvTileBoard *board, const SvT
 
 void sv_tiles_show_current(SvTileBench *bench) {
     sv_tiles_show_board(bench, sv_tiles_current(bench),
-                        bench->answer ? bench->answer->shares : NULL, "Board");
+                        bench->answer ? bench->answer->shares : NULL, _("Board"));
     sv_tiles_refresh_replay(bench);
     sv_tiles_refresh_panel(bench);
 }
@@ -149,7 +146,7 @@ static gpointer open_bench(SvPage *page) {
     bench->canvas = sv_canvas_new(&view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
     sv_canvas_set_legend(bench->canvas, legend);
-    sv_page_add_view(page, "Board", "view-grid-symbolic", GTK_WIDGET(bench->canvas));
+    sv_page_add_view(page, _("Board"), "view-grid-symbolic", GTK_WIDGET(bench->canvas));
     g_signal_connect(bench->canvas, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
     bench->motion = adw_timed_animation_new(
         GTK_WIDGET(bench->canvas), 0, 1, MOTION_MILLISECONDS,
@@ -177,10 +174,10 @@ static void document_changed(gpointer self) {
     sv_tiles_forget_results(bench);
     sv_tiles_show_current(bench);
     if (!bench->scene.has_shares)
-        sv_page_say(bench->page, "No moves reach the goal. Swapping any two tiles, such as the "
-                                 "crossed ones, would change that");
+        sv_page_say(bench->page, _("No moves reach the goal. Swapping any two tiles, such as the "
+                                   "crossed ones, would change that"));
     else if (!bench->scene.shares.estimate)
-        sv_page_say(bench->page, "The board is at its goal. Slide some tiles, or shuffle them");
+        sv_page_say(bench->page, _("The board is at its goal. Slide some tiles, or shuffle them"));
 }
 
 static gboolean recognises(const char *name, GBytes *bytes) {
@@ -216,8 +213,8 @@ static const char *source_language(const char *name) {
 
 const SvWorkbench sv_tiles_workbench = {
     .id = "tiles",
-    .title = "Tiles",
-    .summary = "Find the fewest moves for a sliding puzzle",
+    .title = N_("Tiles"),
+    .summary = N_("Find the fewest moves for a sliding puzzle"),
     .explanation = explanation,
     .examples = examples,
     .draw_card = draw_card,
