@@ -1,5 +1,7 @@
 #include "ui/sudoku/telling.h"
 
+#include <glib/gi18n.h>
+
 static void tell_crossover(GString *text, const SvBreeding *breeding) {
     gboolean by_rows = breeding->side == SV_SIDE_ROWS;
     int taken = __builtin_popcount(breeding->taken), told = 0;
