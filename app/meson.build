@@ -1,4 +1,4 @@
-cli_sources = files('cli/devices.c', 'cli/main.c', 'cli/parse.c', 'cli/run.c')
+cli_sources = files('cli/devices.c', 'cli/experiment.c', 'cli/main.c', 'cli/parse.c', 'cli/run.c')
 foreach field : fields
   cli_sources += files('cli' / field + '.c')
 endforeach

@@ -1,5 +1,5 @@
 # Each folder adds to this table of GLib test programs.
-plain_tests = {}
+plain_tests = {'cli-experiment': files('cli/experiment.c')}
 
 support = declare_dependency(
   link_with: static_library('support', 'support.c', dependencies: engine), dependencies: engine)

@@ -100,6 +100,35 @@ char *sv_test_read(const char *path) {
     return text;
 }
 
+static SvTestRun run_process(GSubprocessLauncher *launcher, const char *const *words,
+                             const char *input) {
+    g_autoptr(GError) error = NULL;
+    g_subprocess_launcher_set_flags(launcher, G_SUBPROCESS_FLAGS_STDIN_PIPE |
+                                                  G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                                  G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_autoptr(GSubprocess) process = g_subprocess_launcher_spawnv(launcher, words, &error);
+    g_assert_no_error(error);
+    SvTestRun run = {0};
+    g_subprocess_communicate_utf8(process, input ? input : "", NULL, &run.out, &run.err, &error);
+    g_assert_no_error(error);
+    if (!g_subprocess_get_if_exited(process))
+        g_error("%s crashed: %s", words[0], run.err);
+    run.status = g_subprocess_get_exit_status(process);
+    return run;
+}
+
+SvTestRun sv_test_shell(const char *command) {
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    g_autofree char *path = g_strjoin(":", g_test_get_filename(G_TEST_BUILT, "..", "app", NULL),
+                                      g_getenv("PATH"), NULL);
+    g_subprocess_launcher_setenv(launcher, "PATH", path, TRUE);
+    g_subprocess_launcher_setenv(launcher, "HOME", sv_test_path(""), TRUE);
+    g_subprocess_launcher_setenv(
+        launcher, "EXAMPLES", g_test_get_filename(G_TEST_DIST, "..", "resources", "examples", NULL),
+        TRUE);
+    return run_process(launcher, (const char *[]){"sh", "-c", command, NULL}, NULL);
+}
+
 SvTestRun sv_test_cli(const char *input, ...) {
     g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(8, NULL, TRUE);
     g_ptr_array_add(words,
@@ -109,21 +138,8 @@ SvTestRun sv_test_cli(const char *input, ...) {
     for (char *word; (word = va_arg(arguments, char *));)
         g_ptr_array_add(words, word);
     va_end(arguments);
-
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GSubprocess) process =
-        g_subprocess_newv((const char *const *)words->pdata,
-                          G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                              G_SUBPROCESS_FLAGS_STDERR_PIPE,
-                          &error);
-    g_assert_no_error(error);
-    SvTestRun run = {0};
-    g_subprocess_communicate_utf8(process, input ? input : "", NULL, &run.out, &run.err, &error);
-    g_assert_no_error(error);
-    if (!g_subprocess_get_if_exited(process))
-        g_error("solvarium-cli crashed: %s", run.err);
-    run.status = g_subprocess_get_exit_status(process);
-    return run;
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    return run_process(launcher, (const char *const *)words->pdata, input);
 }
 
 void sv_test_run_clear(SvTestRun *run) {

@@ -36,6 +36,9 @@ typedef struct {
 
 // Runs solvarium-cli with a NULL-ended list of arguments and `input`, if any, on standard input.
 SvTestRun sv_test_cli(const char *input, ...) G_GNUC_NULL_TERMINATED;
+// Runs a shell command with the programs on its path, the scratch folder as its home, and
+// $EXAMPLES.
+SvTestRun sv_test_shell(const char *command);
 void sv_test_run_clear(SvTestRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SvTestRun, sv_test_run_clear)
 

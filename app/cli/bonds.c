@@ -102,10 +102,14 @@ static SvExit run(SvCli *cli, char **arguments) {
     if (complaint)
         return sv_cli_misuse("%s", complaint);
     g_autoptr(GError) error = NULL;
+    g_autoptr(SvJob) job = sv_job_new(&sv_bonds_batch_solver, &batch, NULL, &cli->common, &options);
+    if (cli->design)
+        return sv_cli_keep_streams(cli, &error)
+                   ? sv_cli_experiment(cli, g_steal_pointer(&job), NULL)
+                   : sv_cli_fail(error, NULL);
     g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
     if (!output)
         return sv_cli_fail(error, NULL);
-    g_autoptr(SvJob) job = sv_job_new(&sv_bonds_batch_solver, &batch, NULL, &cli->common, &options);
     fputs(sv_write_opening(batch.format), sv_output_file(output));
     sv_cli_run(cli, job, write_result, sv_output_file(output));
     fputs(sv_write_closing(batch.format), sv_output_file(output));

@@ -1,6 +1,7 @@
 // What every subcommand shares: its options, running its job, and how it ends.
 #pragma once
 
+#include "engine/core/design.h"
 #include "engine/core/job.h"
 #include "engine/core/output.h"
 
@@ -18,7 +19,15 @@ typedef struct {
     char **files; // never NULL after parsing
     guint file_count;
     double start_time;
+
+    SvDesign *design; // if an experiment was asked for
+    gboolean summarises;
+    GArray *changes;
+    char *record_path, *command; // for the run record
+    gboolean lacks_record;       // it could not be written
 } SvCli;
+
+void sv_cli_clear(SvCli *cli);
 
 typedef struct {
     const char *name, *operands, *summary;
@@ -39,8 +48,13 @@ SvExit sv_cli_fail(const GError *error, const char *file);
 typedef gboolean SvResultHandler(GBytes *result, gpointer data);
 
 // Runs the job to its end and hands over its results in order. It shows progress on a terminal,
-// stops on an interrupt, and prints --stats.
+// stops on an interrupt, makes the changes of --change, prints --stats and writes the run record.
 void sv_cli_run(SvCli *cli, SvJob *job, SvResultHandler *handle, gpointer data);
+
+// For a job that opens its files itself: lets every run of an experiment read those that are pipes.
+gboolean sv_cli_keep_streams(SvCli *cli, GError **error);
+// In place of running a job, when there is a design. It takes over the job.
+SvExit sv_cli_experiment(SvCli *cli, SvJob *model, const char *file);
 
 // Reports the job's failure, or else commits the output, and gives the exit status.
 SvExit sv_cli_finish(SvJob *job, SvOutput *output, const char *file);

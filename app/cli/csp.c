@@ -102,6 +102,9 @@ static void print_reduced(Printer *printer, const SvCspProblem *reduced) {
 }
 
 static SvExit solve(SvCli *cli, const SvCspProblem *problem, const SvCspOptions *options) {
+    g_autoptr(SvJob) job = sv_csp_job_new(problem, &cli->common, options);
+    if (cli->design)
+        return sv_cli_experiment(cli, g_steal_pointer(&job), cli->files[0]);
     g_autoptr(GError) error = NULL;
     g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
     if (!output)
@@ -114,7 +117,6 @@ static SvExit solve(SvCli *cli, const SvCspProblem *problem, const SvCspOptions 
         text,
         sv_csp_solutions_begin(problem, cli->json ? SV_CSP_AS_JSON : SV_CSP_AS_LINES, text),
         options->goal == SV_CSP_FIRST && sv_csp_is_optimised(problem)};
-    g_autoptr(SvJob) job = sv_csp_job_new(problem, &cli->common, options);
     sv_cli_run(cli, job, print_result, &printer);
     g_autoptr(GBytes) best = printer.best;
     if (best)

@@ -93,11 +93,11 @@ static gboolean is_sweep(const Flags *flags, const SvEnpsOptions *options) {
 }
 
 // A single run answers a pipe row by row.
-static gboolean load_inputs(SvEnpsProblem *problem, const Flags *flags,
+static gboolean load_inputs(const SvCli *cli, SvEnpsProblem *problem, const Flags *flags,
                             const SvEnpsOptions *options, GError **error) {
     if (!flags->inputs)
         return TRUE;
-    if (g_str_equal(flags->inputs, "-") && !is_sweep(flags, options) &&
+    if (g_str_equal(flags->inputs, "-") && !is_sweep(flags, options) && !cli->design &&
         lseek(STDIN_FILENO, 0, SEEK_CUR) < 0) {
         problem->inputs = sv_enps_inputs_new();
         problem->feed = sv_enps_feed_new(STDIN_FILENO, problem->model);
@@ -149,6 +149,8 @@ static SvExit simulate(SvCli *cli, SvEnpsProblem *problem, const SvEnpsOptions *
     if (sweeps && options->every > 1)
         return sv_cli_misuse(
             "a sweep writes only each instance's last step, so --every does not apply");
+    if (cli->design)
+        return sv_cli_experiment(cli, g_steal_pointer(&job), cli->files[0]);
     g_autoptr(GError) error = NULL;
     g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
     if (!output)
@@ -238,7 +240,7 @@ static SvExit run(SvCli *cli, char **arguments) {
         return sv_cli_misuse("%s", find_misuse(problem, &flags, &options));
     if (flags.format)
         return convert(cli, problem, flags.format);
-    if (!load_inputs(problem, &flags, &options, &error) ||
+    if (!load_inputs(cli, problem, &flags, &options, &error) ||
         !choose_steps(problem, flags.steps, &options, &error))
         return sv_cli_fail(error, flags.inputs);
     gboolean sweeps = is_sweep(&flags, &options);

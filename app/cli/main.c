@@ -56,8 +56,8 @@ int main(int count, char **arguments) {
     // One job needs one queue, and CUDA starts sooner with fewer.
     g_setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", FALSE);
     SvExit status = dispatch(&cli, arguments + (count > 0));
-    g_free(cli.output_path);
-    g_strfreev(cli.files);
+    status = cli.lacks_record ? SV_EXIT_FAILED : status;
+    sv_cli_clear(&cli);
     // An answered command waits neither for CUDA to start nor for it to tidy up.
     SvDeviceState device = sv_device_state();
     if (device == SV_DEVICE_STARTING || device == SV_DEVICE_READY) {

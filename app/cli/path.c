@@ -225,6 +225,8 @@ static SvJob *new_job(const SvCli *cli, Command *command, GError **error) {
 static SvExit solve(SvCli *cli, Command *command) {
     g_autoptr(GError) error = NULL;
     g_autoptr(SvJob) job = new_job(cli, command, &error);
+    if (job && cli->design)
+        return sv_cli_experiment(cli, g_steal_pointer(&job), command->map_path);
     if (!job || !(command->output = sv_output_open(cli->output_path, &error)))
         return sv_cli_fail(error, NULL);
     gboolean is_csv = cli->output_path && g_str_has_suffix(cli->output_path, ".csv");

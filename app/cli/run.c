@@ -49,11 +49,30 @@ static void print_stats(SvJob *job, double seconds_before) {
     fprintf(stderr, "total: %.6f s\n", seconds_before + progress.seconds);
 }
 
+// The last flag of a name counts, so what the solver resolved can follow the command as typed.
+static void write_record(SvCli *cli, SvJob *job, const SvJournal *before) {
+    g_autoptr(SvJournal) journal = sv_job_journal(job);
+    g_autoptr(GString) command = g_string_new(cli->command);
+    for (gsize i = 0; i < journal->table->count; i++) {
+        const SvOption *option = &journal->table->rows[i];
+        double value = sv_option_get(option, journal->options);
+        if (value != sv_option_get(option, before->options))
+            sv_command_add_option(command, option, value);
+    }
+    g_autofree char *record = sv_journal_record(journal, command->str);
+    g_autoptr(GError) error = NULL;
+    if (!sv_output_save(cli->record_path, record, strlen(record), &error))
+        cli->lacks_record = sv_cli_fail(error, NULL);
+}
+
 void sv_cli_run(SvCli *cli, SvJob *job, SvResultHandler *handle, gpointer data) {
     double start = sv_now(), next_progress = start + QUIET_SECONDS;
     gboolean on_terminal = isatty(STDERR_FILENO),
              shares_terminal = isatty(STDOUT_FILENO) && !cli->output_path;
     gboolean progress_shown = FALSE;
+    g_autoptr(SvJournal) before = sv_job_journal(job);
+    for (guint i = 0; cli->changes && i < cli->changes->len; i++)
+        sv_job_change(job, g_array_index(cli->changes, SvChange, i));
     catch_interrupts();
     sv_job_start(job);
     while (!sv_job_is_drained(job)) {
@@ -74,6 +93,8 @@ void sv_cli_run(SvCli *cli, SvJob *job, SvResultHandler *handle, gpointer data) 
     fputs(progress_shown ? "\r\033[K" : "", stderr);
     if (cli->stats)
         print_stats(job, start - cli->start_time);
+    if (cli->record_path)
+        write_record(cli, job, before);
 }
 
 SvExit sv_cli_fail(const GError *error, const char *file) {

@@ -99,6 +99,8 @@ static SvExit run(SvCli *cli, char **arguments) {
     g_autoptr(SvJob) job = new_job(cli, &error);
     if (!job)
         return sv_cli_fail(error, source_name);
+    if (cli->design)
+        return sv_cli_experiment(cli, g_steal_pointer(&job), source_name);
     g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
     if (!output)
         return sv_cli_fail(error, NULL);

@@ -111,6 +111,9 @@ static SvExit run(SvCli *cli, char **arguments) {
         bytes ? sv_tiles_puzzles_read(bytes, extras.goal ? &goal : NULL, &error) : NULL;
     if (!puzzles)
         return sv_cli_fail(error, path);
+    g_autoptr(SvJob) job = sv_job_new(&sv_tiles_solver, puzzles, NULL, &cli->common, &options);
+    if (cli->design)
+        return sv_cli_experiment(cli, g_steal_pointer(&job), path);
     g_autoptr(SvOutput) output = sv_output_open(cli->output_path, &error);
     if (!output)
         return sv_cli_fail(error, NULL);
@@ -119,7 +122,6 @@ static SvExit run(SvCli *cli, char **arguments) {
                      : extras.csv ? SV_TILES_AS_CSV
                                   : SV_TILES_AS_LINES,
                      sv_output_file(output)};
-    g_autoptr(SvJob) job = sv_job_new(&sv_tiles_solver, puzzles, NULL, &cli->common, &options);
     fputs(sv_tiles_format_heading(writer.format), writer.file);
     sv_cli_run(cli, job, write_results, &writer);
     SvExit status = sv_cli_finish(job, output, path);

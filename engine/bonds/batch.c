@@ -219,6 +219,9 @@ static SvOutcome run(SvJob *job, GError **error) {
         round.path = *path;
         goes_on = run_file(&round);
     }
+    sv_job_set_work(job, "atoms", round.tally->atoms);
+    if (round.tally->failures)
+        sv_job_miss(job);
     sv_job_note(job, "molecules", "%zu", round.tally->records);
     sv_job_note(job, "atoms", "%zu", round.tally->atoms);
     return goes_on ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED;

@@ -20,6 +20,7 @@ static SvOutcome run(SvJob *job, GError **error) {
     SvBondsAnswer *answer = g_new0(SvBondsAnswer, 1);
     SvMolecule *molecule = answer->molecule = sv_molecule_copy(sv_job_problem(job));
     sv_job_set_answer(job, answer, free_answer);
+    sv_job_set_work(job, "atoms", molecule->atom_count);
     SvBondsWatch watch = {job};
     SvPerception how = {sv_job_options(job), job, TRUE, sv_job_is_watched(job) ? &watch : NULL};
     if (sv_perceive(molecule, &how, &answer->fault)) {
@@ -36,6 +37,7 @@ static SvOutcome run(SvJob *job, GError **error) {
     if (!answer->fault)
         return SV_OUTCOME_STOPPED;
     if (answer->fault->code == SV_ERROR_INPUT) {
+        sv_job_miss(job);
         sv_watch_end(how.watch, "No sound assignment was found");
         return SV_OUTCOME_DONE;
     }

@@ -3,22 +3,6 @@
 #include "kernels/runtime/cpu.h"
 #include "kernels/runtime/wait.h"
 
-static const SvChoice backends[] = {{"auto", "Automatic"}, {"cpu", "CPU"}, {"gpu", "GPU"}, {NULL}};
-
-static const SvOption common_rows[] = {
-    {"backend", "Run On", "Where to run; auto starts on the CPU and adds the GPU when that pays",
-     SV_OPTION_CHOICE, offsetof(SvJobOptions, backend), .choices = backends},
-    {"threads", "CPU Threads", "How many CPU threads to use", SV_OPTION_INTEGER,
-     offsetof(SvJobOptions, threads), .most = 1024, .zero_means = "All"},
-    {"seed", "Seed", "Where the random numbers start", SV_OPTION_INTEGER,
-     offsetof(SvJobOptions, seed), .initial = 1, .most = G_MAXUINT32, .traits = SV_OPTION_ADVANCED},
-    {"timeout", "Time Limit", "Stop after this many seconds", SV_OPTION_REAL,
-     offsetof(SvJobOptions, timeout), .most = 1e9, .zero_means = "None",
-     .traits = SV_OPTION_ADVANCED},
-};
-
-const SvOptionTable sv_job_option_table = SV_OPTION_TABLE(common_rows, SvJobOptions);
-
 static void clear_note(gpointer note) {
     g_free(((SvNote *)note)->text);
 }
@@ -31,12 +15,14 @@ SvJob *sv_job_new(const SvSolver *solver, gpointer problem, GDestroyNotify free_
     job->free_problem = free_problem;
     job->common = *common;
     job->options = g_memdup2(options, solver->options->struct_bytes);
-    job->changed_options = g_memdup2(options, solver->options->struct_bytes);
+    job->journal = sv_journal_new(solver->options, options, common);
+    job->pending = g_array_new(FALSE, FALSE, sizeof(SvChange));
     job->events = g_array_new(FALSE, FALSE, sizeof(SvEvent));
     job->phases = g_array_new(FALSE, FALSE, sizeof(SvPhase));
     job->notes = g_array_new(FALSE, FALSE, sizeof(SvNote));
     g_array_set_clear_func(job->notes, clear_note);
     job->progress.share = -1;
+    job->next_change = G_MAXUINT64;
     pthread_mutex_init(&job->lock, NULL);
     pthread_cond_init(&job->for_client, NULL);
     pthread_cond_init(&job->for_solver, NULL);
@@ -61,7 +47,8 @@ void sv_job_free(SvJob *job) {
     pthread_cond_destroy(&job->for_client);
     pthread_cond_destroy(&job->for_solver);
     g_free(job->options);
-    g_free(job->changed_options);
+    sv_journal_free(job->journal);
+    g_array_unref(job->pending);
     g_free(job);
 }
 
@@ -118,8 +105,16 @@ void sv_job_set_pace(SvJob *job, double pace) {
 
 void sv_job_set_option(SvJob *job, const SvOption *option, double value) {
     g_return_if_fail(option->traits & SV_OPTION_LIVE);
+    sv_job_change(job, (SvChange){0, option, option->name, value});
+}
+
+void sv_job_change(SvJob *job, SvChange change) {
     begin_command(job);
-    sv_option_set(option, job->changed_options, value);
+    guint place = job->pending->len;
+    while (place && g_array_index(job->pending, SvChange, place - 1).work > change.work)
+        place--;
+    g_array_insert_val(job->pending, place, change);
+    job->next_change = g_array_index(job->pending, SvChange, 0).work;
     end_command(job);
 }
 
@@ -188,6 +183,18 @@ SvProgress sv_job_progress(SvJob *job) {
     SvProgress progress = job->progress;
     pthread_mutex_unlock(&job->lock);
     return progress;
+}
+
+SvJournal *sv_job_journal(SvJob *job) {
+    SvProgress progress = sv_job_progress(job);
+    pthread_mutex_lock(&job->lock);
+    SvJournal *journal = sv_journal_copy(job->journal);
+    pthread_mutex_unlock(&job->lock);
+    journal->unit = job->unit ?: journal->unit;
+    journal->work = job->work;
+    journal->seconds = progress.seconds;
+    journal->used_gpu = progress.used_gpu;
+    return journal;
 }
 
 SvOutcome sv_job_outcome(const SvJob *job) {

@@ -5,28 +5,23 @@
 // thread at a time may act as the client.
 #pragma once
 
-#include "engine/core/options.h"
+#include "engine/core/journal.h"
 
 typedef struct SvJob SvJob;
-
-typedef enum { SV_BACKEND_AUTO, SV_BACKEND_CPU, SV_BACKEND_GPU } SvBackend;
-
-// The options of every solver.
-typedef struct {
-    SvBackend backend;
-    gint64 threads; // 0 is one for each core
-    gint64 seed;
-    double timeout; // seconds, pauses left out; 0 is none
-} SvJobOptions;
-
-extern const SvOptionTable sv_job_option_table;
-
-typedef enum { SV_OUTCOME_DONE, SV_OUTCOME_STOPPED, SV_OUTCOME_FAILED } SvOutcome;
+typedef struct SvTrials SvTrials;
 
 typedef struct {
     const SvOptionTable *options;
     // Runs on the job's thread. It sets `error` only with SV_OUTCOME_FAILED.
     SvOutcome (*run)(SvJob *job, GError **error);
+    gboolean has_variables; // that may be changed in mid-run
+
+    // The rest is optional, and for experiments (experiment.h). Their runs share the problem unless
+    // it can be copied; one that is read as the run goes is first loaded whole.
+    gboolean (*load_problem)(gpointer problem, GError **error);
+    gpointer (*copy_problem)(gconstpointer problem);
+    gboolean (*runs_side_by_side)(const SvTrials *trials);
+    SvOutcome (*run_side_by_side)(SvJob *experiment, SvTrials *trials, GError **error);
 } SvSolver;
 
 // One entry of the trace. Each solver's header says what its kinds and fields mean.
@@ -55,6 +50,8 @@ void sv_job_step(SvJob *job);
 void sv_job_set_pace(SvJob *job, double pace);
 // For a row of the solver's table that is SV_OPTION_LIVE.
 void sv_job_set_option(SvJob *job, const SvOption *option, double value);
+// Applies a change once its work is done: for work 0, as soon as can be.
+void sv_job_change(SvJob *job, SvChange change);
 // Safe on any thread.
 void sv_job_stop(SvJob *job);
 
@@ -90,6 +87,8 @@ typedef struct {
 } SvProgress;
 
 SvProgress sv_job_progress(SvJob *job);
+// A copy of what the job has done so far.
+SvJournal *sv_job_journal(SvJob *job);
 
 // What follows is for a job that has ended.
 SvOutcome sv_job_outcome(const SvJob *job);

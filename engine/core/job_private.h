@@ -1,4 +1,4 @@
-// What job.c, the client's side, shares with solver.c.
+// What job.c, the client's side, shares with solver.c and experiment.c.
 #pragma once
 
 #include "engine/core/solver.h"
@@ -18,7 +18,10 @@ struct SvJob {
     SvJobOptions common;
     gboolean watched;
     GThread *thread;
+    guint64 most_work; // 0 is no limit
     atomic_bool stopping, followed;
+    _Atomic guint64 work, next_change;
+    _Atomic(const char *) unit;
     _Atomic double clock_start; // moves on by the length of each rest
 
     // Under the lock.
@@ -28,7 +31,8 @@ struct SvJob {
     gboolean paused, is_resting;
     guint steps_granted;
     double pace, next_step_time;
-    gpointer changed_options;
+    GArray *pending; // of SvChange, by their work
+    SvJournal *journal;
     SvBytesQueue snapshots, results;
     GArray *events;
     SvProgress progress;
@@ -53,4 +57,6 @@ static inline GBytes *sv_bytes_queue_pop(SvBytesQueue *queue) {
     return bytes;
 }
 
+// Waits until the device is ready or known to be absent. FALSE if the job is stopped first.
+gboolean sv_job_await_gpu(SvJob *job);
 gpointer sv_job_main(gpointer data);

@@ -37,12 +37,12 @@ static const SvChoice *choices_of(const SvOption *option) {
     return option->type == SV_OPTION_FLAG ? no_and_yes : option->choices;
 }
 
-static gboolean parse_choice(const SvOption *option, void *values, const char *text,
-                             GError **error) {
+static gboolean read_choice(const SvOption *option, const char *text, double *value,
+                            GError **error) {
     const SvChoice *choices = choices_of(option);
     for (int i = 0; choices[i].name; i++) {
         if (g_ascii_strcasecmp(choices[i].name, text) == 0) {
-            sv_option_set(option, values, i);
+            *value = i;
             return TRUE;
         }
     }
@@ -50,29 +50,42 @@ static gboolean parse_choice(const SvOption *option, void *values, const char *t
     return sv_fail(error, SV_ERROR_USAGE, "--%s takes %s, not \"%s\"", option->name, names, text);
 }
 
-gboolean sv_option_parse(const SvOption *option, void *values, const char *text, GError **error) {
+gboolean sv_option_read(const SvOption *option, const char *text, double *value, GError **error) {
     if (choices_of(option))
-        return parse_choice(option, values, text, error);
+        return read_choice(option, text, value, error);
     char *end;
-    double value = g_ascii_strtod(text, &end);
+    *value = g_ascii_strtod(text, &end);
     gboolean whole = option->type == SV_OPTION_INTEGER;
-    if (end == text || *end || !(value >= option->least && value <= option->most) ||
-        (whole && value != floor(value))) {
-        g_autofree char *least = sv_option_format(option, option->least);
-        g_autofree char *most = sv_option_format(option, option->most);
-        return sv_fail(error, SV_ERROR_USAGE, "--%s takes a %snumber from %s to %s, not \"%s\"",
-                       option->name, whole ? "whole " : "", least, most, text);
-    }
+    if (end > text && !*end && *value >= option->least && *value <= option->most &&
+        (!whole || *value == floor(*value)))
+        return TRUE;
+    g_autofree char *least = sv_option_format(option, option->least);
+    g_autofree char *most = sv_option_format(option, option->most);
+    return sv_fail(error, SV_ERROR_USAGE, "--%s takes a %snumber from %s to %s, not \"%s\"",
+                   option->name, whole ? "whole " : "", least, most, text);
+}
+
+gboolean sv_option_parse(const SvOption *option, void *values, const char *text, GError **error) {
+    double value;
+    if (!sv_option_read(option, text, &value, error))
+        return FALSE;
     sv_option_set(option, values, value);
     return TRUE;
 }
 
-char *sv_option_format(const SvOption *option, double value) {
+char *sv_format_real(double value) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.15g", value);
+    return g_strdup(g_ascii_strtod(digits, NULL) == value
+                        ? digits
+                        : g_ascii_dtostr(digits, sizeof digits, value));
+}
+
+char *sv_option_format(const SvOption *option, double value) {
     if (choices_of(option))
         return g_strdup(choices_of(option)[(int)value].name);
-    return g_strdup(g_ascii_formatd(digits, sizeof digits,
-                                    option->type == SV_OPTION_INTEGER ? "%.0f" : "%.15g", value));
+    return option->type == SV_OPTION_INTEGER ? g_strdup_printf("%.0f", value)
+                                             : sv_format_real(value);
 }
 
 char *sv_option_placeholder(const SvOption *option) {

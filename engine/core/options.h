@@ -47,8 +47,12 @@ const SvOption *sv_options_find(const SvOptionTable *table, const char *name);
 double sv_option_get(const SvOption *option, const void *values);
 void sv_option_set(const SvOption *option, void *values, double value);
 
+// Reading gives the value, and parsing sets it.
+gboolean sv_option_read(const SvOption *option, const char *text, double *value, GError **error);
 gboolean sv_option_parse(const SvOption *option, void *values, const char *text, GError **error);
 // The text that parses back to `value`.
 char *sv_option_format(const SvOption *option, double value);
+// The same for any number.
+char *sv_format_real(double value);
 // What a value looks like: "auto|cpu|gpu", "N" or "X".
 char *sv_option_placeholder(const SvOption *option);

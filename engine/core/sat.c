@@ -25,6 +25,15 @@ void sv_sat_free(SvSat *sat) {
     g_free(sat);
 }
 
+static void count_conflict(void *count, int *clause) {
+    ++*(guint64 *)count;
+}
+
+// Each conflict teaches one clause.
+void sv_sat_count_conflicts(SvSat *sat, guint64 *count) {
+    ccadical_set_learn(sat->solver, count, G_MAXINT, count_conflict);
+}
+
 int sv_sat_new_variables(SvSat *sat, int count) {
     sat->variables += count;
     return sat->variables - count + 1;

@@ -16,6 +16,9 @@ SvSat *sv_sat_new(SvSatShouldStop *should_stop, gpointer data);
 void sv_sat_free(SvSat *sat);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvSat, sv_sat_free)
 
+// Adds to `count` for as long as the solver lives.
+void sv_sat_count_conflicts(SvSat *sat, guint64 *count);
+
 // The first of `count` new variables, which are consecutive.
 int sv_sat_new_variables(SvSat *sat, int count);
 

@@ -3,8 +3,6 @@
 #include "kernels/runtime/cpu.h"
 #include "kernels/runtime/wait.h"
 
-#include <string.h>
-
 enum {
     MOST_RESULT_BYTES = 16 << 20,
     MOST_RESULTS = 4096,
@@ -46,7 +44,8 @@ static double elapsed(const SvJob *job) {
 }
 
 gboolean sv_job_should_stop(SvJob *job) {
-    if (job->common.timeout > 0 && elapsed(job) >= job->common.timeout)
+    if ((job->common.timeout > 0 && elapsed(job) >= job->common.timeout) ||
+        (job->most_work && job->work > job->most_work))
         job->stopping = true;
     return job->stopping;
 }
@@ -63,13 +62,44 @@ static void rest(SvJob *job) {
     job->clock_start = job->clock_start + (sv_now() - since);
 }
 
+// With the lock held: takes the first change that is due, of an option or else of a variable.
+static gboolean take_change(SvJob *job, gboolean of_option, SvChange *change) {
+    const SvChange *pending = (SvChange *)job->pending->data;
+    guint i = 0;
+    while (i < job->pending->len && (pending[i].option != NULL) != of_option)
+        i++;
+    if (i == job->pending->len || pending[i].work > job->work)
+        return FALSE;
+    *change = pending[i];
+    change->work = job->work;
+    g_array_remove_index(job->pending, i);
+    job->next_change = job->pending->len ? pending->work : G_MAXUINT64;
+    if (!of_option || !(change->option->traits & SV_OPTION_WINDOW_ONLY))
+        g_array_append_vals(job->journal->changes, change, 1);
+    return TRUE;
+}
+
+guint64 sv_job_next_change(const SvJob *job) {
+    return job->next_change;
+}
+
+gboolean sv_job_take_change(SvJob *job, SvChange *change) {
+    if (job->next_change > job->work)
+        return FALSE;
+    pthread_mutex_lock(&job->lock);
+    gboolean is_taken = take_change(job, FALSE, change);
+    pthread_mutex_unlock(&job->lock);
+    return is_taken;
+}
+
 // With the lock held: waits while paused, unless a step was granted.
 static void obey_pause(SvJob *job) {
     while (job->paused && !job->steps_granted && !job->stopping)
         rest(job);
     job->state = SV_JOB_RUNNING;
     job->steps_granted -= job->steps_granted > 0;
-    memcpy(job->options, job->changed_options, job->solver->options->struct_bytes);
+    for (SvChange change; take_change(job, TRUE, &change);)
+        sv_option_set(change.option, job->options, change.value);
 }
 
 gboolean sv_job_checkpoint(SvJob *job) {
@@ -134,6 +164,41 @@ void sv_job_set_answer(SvJob *job, gpointer answer, GDestroyNotify free_answer) 
     job->free_answer = free_answer;
 }
 
+void sv_job_set_work(SvJob *job, const char *unit, guint64 work) {
+    job->unit = unit;
+    job->work = work;
+}
+
+void sv_job_add_work(SvJob *job, const char *unit, guint64 more) {
+    job->unit = unit;
+    job->work += more;
+}
+
+void sv_job_add_score(SvJob *job, const char *name, double value) {
+    pthread_mutex_lock(&job->lock);
+    job->journal->score_name = name;
+    g_array_append_vals(job->journal->scores, &(SvScore){job->work, value}, 1);
+    pthread_mutex_unlock(&job->lock);
+}
+
+void sv_job_miss(SvJob *job) {
+    pthread_mutex_lock(&job->lock);
+    job->journal->has_missed = TRUE;
+    pthread_mutex_unlock(&job->lock);
+}
+
+void sv_job_resolve(SvJob *job, const char *option_name, double value) {
+    pthread_mutex_lock(&job->lock);
+    sv_option_set(sv_options_find(job->solver->options, option_name), job->journal->options, value);
+    pthread_mutex_unlock(&job->lock);
+}
+
+void sv_job_admit_gpu(SvJob *job) {
+    pthread_mutex_lock(&job->lock);
+    job->progress.used_gpu = TRUE;
+    pthread_mutex_unlock(&job->lock);
+}
+
 SvStream *sv_job_gpu(SvJob *job, double cpu_seconds_left) {
     if (job->common.backend == SV_BACKEND_CPU)
         return NULL;
@@ -179,7 +244,7 @@ void sv_job_begin_phase(SvJob *job, const char *name) {
 void sv_job_set_share(SvJob *job, double share) {
     pthread_mutex_lock(&job->lock);
     job->progress.share = share;
-    job->progress.used_gpu = launches(job) > 0;
+    job->progress.used_gpu |= launches(job) > 0;
     pthread_mutex_unlock(&job->lock);
 }
 
@@ -194,12 +259,31 @@ void sv_job_note(SvJob *job, const char *name, const char *format, ...) {
     g_array_append_val(job->notes, note);
 }
 
+gboolean sv_job_await_gpu(SvJob *job) {
+    while (sv_device_wait(SV_SLICE_SECONDS) == SV_DEVICE_STARTING)
+        if (sv_job_should_stop(job))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean check_changes(SvJob *job) {
+    const char *unknown = NULL;
+    pthread_mutex_lock(&job->lock);
+    for (guint i = 0; i < job->pending->len && !job->solver->has_variables; i++)
+        if (!g_array_index(job->pending, SvChange, i).option)
+            unknown = g_array_index(job->pending, SvChange, i).name;
+    pthread_mutex_unlock(&job->lock);
+    return !unknown || sv_fail(&job->error, SV_ERROR_USAGE,
+                               "\"%s\" is nothing that this run can change on its way", unknown);
+}
+
 static SvOutcome run_on_backend(SvJob *job) {
+    if (!check_changes(job))
+        return SV_OUTCOME_FAILED;
     if (job->common.backend == SV_BACKEND_GPU) {
         sv_job_begin_phase(job, "start the GPU");
-        while (sv_device_wait(SV_SLICE_SECONDS) == SV_DEVICE_STARTING)
-            if (sv_job_should_stop(job))
-                return SV_OUTCOME_STOPPED;
+        if (!sv_job_await_gpu(job))
+            return SV_OUTCOME_STOPPED;
         if (sv_device_state() == SV_DEVICE_ABSENT) {
             sv_error_set(&job->error, SV_ERROR_DEVICE, (SvPlace){0}, "no GPU can be used: %s",
                          sv_device_absence());
@@ -222,7 +306,8 @@ gpointer sv_job_main(gpointer data) {
     end_phase(job);
     pthread_mutex_lock(&job->lock);
     job->progress.seconds = elapsed(job);
-    job->progress.used_gpu = launches(job) > 0;
+    job->progress.used_gpu |= launches(job) > 0;
+    job->journal->outcome = job->outcome;
     job->state = SV_JOB_ENDED;
     pthread_cond_broadcast(&job->for_client);
     pthread_mutex_unlock(&job->lock);

@@ -36,10 +36,28 @@ void sv_job_deliver(SvJob *job, GBytes *result);
 
 void sv_job_set_answer(SvJob *job, gpointer answer, GDestroyNotify free_answer);
 
+// For the journal. Work is counted in the method's own unit, a static string such as "nodes", and a
+// score is the best so far. All four may be called on any thread.
+void sv_job_set_work(SvJob *job, const char *unit, guint64 work);
+void sv_job_add_work(SvJob *job, const char *unit, guint64 more);
+void sv_job_add_score(SvJob *job, const char *name, double value);
+// The run answers, but without what it was after: in an experiment it is no success.
+void sv_job_miss(SvJob *job);
+// What an automatic option came to, where the answer depends on it.
+void sv_job_resolve(SvJob *job, const char *option_name, double value);
+
+// A slice ends here, so that the change takes effect just where it did when it was recorded.
+guint64 sv_job_next_change(const SvJob *job);
+// The next change of a variable that is due, if there is one.
+gboolean sv_job_take_change(SvJob *job, SvChange *change);
+
 // The job's GPU stream, or NULL if the work at hand belongs on the CPU. `cpu_seconds_left` is a
 // guess at what that work would still take there. Under `auto` this never waits: it starts the
 // device when that would pay, and a later call finds it ready.
 SvStream *sv_job_gpu(SvJob *job, double cpu_seconds_left);
+
+// Says that a job of this one's own has used the GPU for it. For any thread.
+void sv_job_admit_gpu(SvJob *job);
 
 // For --stats and the progress line. Names are static strings. Time spent in phases of one name is
 // added up, and a note replaces the last of its name.

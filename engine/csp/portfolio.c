@@ -127,8 +127,10 @@ static void search_on_gpu(SvCspRacer *racer, gpointer unused) {
         if (!sv_racer_poll(racer))
             return;
     for (gboolean goes_on = sv_device_state() == SV_DEVICE_READY; goes_on && sv_racer_poll(racer);
-         goes_on = run_gpu_round(racer))
+         goes_on = run_gpu_round(racer)) {
         racer->race->run->had_gpu_rival = true;
+        sv_job_admit_gpu(racer->race->run->job);
+    }
 }
 
 static void enter_gpu(SvCspRace *race) {

@@ -133,6 +133,8 @@ gboolean sv_csp_offer(SvCspRun *run, const gint64 *values) {
         memcpy(run->witness, values, bytes);
         run->most_cost = problem->objective ? cost - 1 : run->most_cost;
         run->has_witness = true;
+        if (problem->objective && !run->is_quiet && !run->outer)
+            sv_job_add_score(run->job, "objective", (double)(problem->maximises ? -cost : cost));
         if (!run->is_quiet && !run->outer)
             sv_job_deliver(run->job, g_bytes_new(values, bytes));
     }

@@ -200,12 +200,14 @@ static gboolean run_slice(SvCspSearch *search, double seconds, int cpu_workers) 
     search->deadline = sv_now() + seconds;
     sv_exchange_open_slice(search->exchange);
     sv_pool_run(cpu_workers + (search->gpu != NULL), work, search);
+    guint64 earlier_nodes = run->tally.nodes;
     for (int i = 0; i < cpu_workers; i++)
         sv_csp_add_tally(&run->tally, &search->workers[i].tally);
     guint64 cpu_nodes = run->tally.nodes;
     if (search->gpu && !sv_csp_gpu_report(search->gpu, &run->tally))
         return FALSE;
     run->gpu_nodes += run->tally.nodes - cpu_nodes;
+    sv_job_add_work(run->job, "nodes", run->tally.nodes - earlier_nodes);
     sv_job_set_share(run->job, sv_csp_share_done(run));
     if (!search->is_begging && sv_csp_wants_snapshot(run))
         publish_sample(search);

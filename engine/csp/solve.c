@@ -154,6 +154,7 @@ static SvOutcome colour(Solve *solve) {
         if (used) {
             *status = SV_CSP_SATISFIABLE;
             most = used - 1;
+            sv_job_add_score(solve->job, "colours", used);
         } else if (outcome == SV_OUTCOME_DONE) {
             fewest = colours + 1;
         } else if (outcome == SV_OUTCOME_STOPPED && !sv_job_should_stop(solve->job)) {
@@ -229,6 +230,8 @@ static SvOutcome run_job(SvJob *job, GError **error) {
     SvOutcome outcome = goal == SV_CSP_EXPLAIN ? explain(&solve)
                         : colours              ? colour(&solve)
                                                : solve_once(&solve, problem);
+    if (answer->method != SV_CSP_METHOD_SAT)
+        sv_job_set_work(job, "nodes", answer->nodes);
     if (goal != SV_CSP_REDUCE) {
         sv_job_note(job, "method", "%s, order %s", methods[answer->method].name,
                     orders[answer->order].name);

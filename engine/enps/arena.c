@@ -89,23 +89,30 @@ static void publish(Arena *arena) {
     sv_job_publish(arena->job, g_bytes_new_take(memcpy(head, &view, sizeof view), bytes));
 }
 
+static gboolean apply_change(Arena *arena, SvEnpsChange change, GError **error) {
+    if (!sv_enps_holds(arena->options->rules.precision, &change.value, 1, error))
+        return FALSE;
+    SvEnpsSwarmGroup *group = &arena->swarm->groups[change.group];
+    SvEnpsInstances *controllers = &group->controllers;
+    guint32 reset =
+        sv_enps_reset_instruction(sv_enps_scene_group(arena->scene, change.group),
+                                  &arena->fleet->groups[change.group].wiring, change.variable);
+    if (reset != SV_ENPS_NONE)
+        sv_enps_space_write(arena->swarm->space, &group->wiring.instructions[reset].constant,
+                            &change.value, sizeof change.value);
+    sv_enps_instances_put_same(
+        controllers, (SvEnpsSelection){0, controllers->count, &change.variable, 1}, &change.value);
+    return TRUE;
+}
+
 static gboolean apply_changes(Arena *arena, GError **error) {
-    for (;;) {
-        g_autofree SvEnpsChange *change = g_async_queue_try_pop(arena->problem->changes);
-        if (!change || !sv_enps_holds(arena->options->rules.precision, &change->value, 1, error))
-            return !change;
-        SvEnpsSwarmGroup *group = &arena->swarm->groups[change->group];
-        SvEnpsInstances *controllers = &group->controllers;
-        guint32 reset = sv_enps_reset_instruction(sv_enps_scene_group(arena->scene, change->group),
-                                                  &arena->fleet->groups[change->group].wiring,
-                                                  change->variable);
-        if (reset != SV_ENPS_NONE)
-            sv_enps_space_write(arena->swarm->space, &group->wiring.instructions[reset].constant,
-                                &change->value, sizeof change->value);
-        sv_enps_instances_put_same(controllers,
-                                   (SvEnpsSelection){0, controllers->count, &change->variable, 1},
-                                   &change->value);
-    }
+    SvEnpsChange change;
+    sv_job_set_work(arena->job, "ticks", arena->swarm->ticks);
+    for (SvChange named; sv_job_take_change(arena->job, &named);)
+        if (!sv_enps_change_from_job(arena->problem, named, &change, error) ||
+            !apply_change(arena, change, error))
+            return FALSE;
+    return TRUE;
 }
 
 // The robots have sensed. Afterwards they have again, unless that was the last tick.
@@ -182,7 +189,10 @@ static SvOutcome run_swarm(Arena *arena, GError **error) {
     sv_enps_rows_flush(&arena->rows);
     SvEnpsSummary *summary = sv_enps_summary_new(job);
     summary->steps = arena->swarm->ticks;
+    sv_job_set_work(job, "ticks", summary->steps);
     count_failures(arena, summary);
+    if (summary->failures)
+        sv_job_miss(job);
     if (sv_job_is_watched(job) && outcome != SV_OUTCOME_FAILED) {
         sv_enps_swarm_sense(arena->swarm);
         publish(arena);
@@ -214,7 +224,10 @@ static SvOutcome run_arena(SvJob *job, GError **error) {
     sv_enps_fleet_launch(
         fleet, gpu_to_join(&arena), layout->map, (SvEnpsCopies){0, 1, 1, layout->poses},
         sv_job_is_watched(job) && scene->robot_count <= SV_ENPS_MOST_ROBOTS_WITH_RAYS);
-    return apply_changes(&arena, error) ? run_swarm(&arena, error) : SV_OUTCOME_FAILED;
+    for (guint i = 0; i < problem->weights->len; i++)
+        if (!apply_change(&arena, g_array_index(problem->weights, SvEnpsChange, i), error))
+            return SV_OUTCOME_FAILED;
+    return run_swarm(&arena, error);
 }
 
-const SvSolver sv_enps_arena_solver = {&sv_enps_option_table, run_arena};
+const SvSolver sv_enps_arena_solver = {&sv_enps_option_table, run_arena, .has_variables = TRUE};

@@ -32,7 +32,7 @@ static const SvOption rows[] = {
      SV_OPTION_INTEGER, AT(repeats), .initial = 1, .least = 1, .most = 1e7},
     {"rank", N_("Rank By"),
      N_("What counts first among a robot's weights; auto is the time if it has a goal"),
-     SV_OPTION_CHOICE, AT(rank), .choices = ranks, .traits = SV_OPTION_LIVE},
+     SV_OPTION_CHOICE, AT(rank), .choices = ranks},
     {"noise", N_("Noise (mm)"),
      N_("The standard deviation of each sensed distance, in millimetres"), SV_OPTION_REAL,
      AT(noise), .most = 70},

@@ -15,7 +15,7 @@ static SvEnpsProblem *new_problem(void) {
     SvEnpsProblem *problem = g_new0(SvEnpsProblem, 1);
     problem->axes = g_array_new(FALSE, FALSE, sizeof(SvEnpsAxis));
     g_array_set_clear_func(problem->axes, clear_axis);
-    problem->changes = g_async_queue_new_full(g_free);
+    problem->weights = g_array_new(FALSE, FALSE, sizeof(SvEnpsChange));
     return problem;
 }
 
@@ -40,7 +40,7 @@ void sv_enps_problem_free(SvEnpsProblem *problem) {
     g_clear_pointer(&problem->condition, g_array_unref);
     g_clear_pointer(&problem->recorded, g_ptr_array_unref);
     g_array_unref(problem->axes);
-    g_async_queue_unref(problem->changes);
+    g_array_unref(problem->weights);
     g_free(problem->initial);
     g_free(problem);
 }
@@ -80,6 +80,32 @@ static guint32 need_weight(const SvEnpsProblem *problem, const char *name, GErro
     return variable;
 }
 
+SvChange sv_enps_change_for_job(const SvEnpsModel *model, const SvEnpsScene *scene,
+                                SvEnpsChange change) {
+    const char *own = model->variables[change.variable].name;
+    g_autofree char *name =
+        scene ? g_strjoin(".", sv_enps_scene_group(scene, change.group)->name, own, NULL) : NULL;
+    return (SvChange){.name = g_intern_string(name ?: own), change.value};
+}
+
+gboolean sv_enps_change_from_job(const SvEnpsProblem *problem, SvChange named, SvEnpsChange *change,
+                                 GError **error) {
+    *change = (SvEnpsChange){0, SV_ENPS_NONE, named.value};
+    if (!problem->scene)
+        return (change->variable = sv_enps_model_need(problem->model, named.name, error)) !=
+               SV_ENPS_NONE;
+    for (; change->group < problem->scene->groups->len; change->group++) {
+        const SvEnpsGroup *group = sv_enps_scene_group(problem->scene, change->group);
+        g_autofree char *prefix = g_strconcat(group->name, ".", NULL);
+        if (g_str_has_prefix(named.name, prefix) &&
+            (change->variable = sv_enps_model_find(group->model, named.name + strlen(prefix))) !=
+                SV_ENPS_NONE)
+            return TRUE;
+    }
+    return sv_fail(error, SV_ERROR_INPUT, "\"%.80s\" is no GROUP.VARIABLE of the arena",
+                   named.name);
+}
+
 // Reads "name =". XML allows names that are not tokens, so the text is split first.
 static SvEnpsLexer start_assignment(const SvEnpsProblem *problem, const char *text,
                                     guint32 *variable) {
@@ -108,9 +134,7 @@ gboolean sv_enps_problem_set(SvEnpsProblem *problem, const char *text, GError **
     if (!end_of_text(&lexer, error))
         return FALSE;
     if (problem->scene)
-        g_async_queue_push(
-            problem->changes,
-            g_memdup2(&(SvEnpsChange){problem->group, variable, value}, sizeof(SvEnpsChange)));
+        g_array_append_vals(problem->weights, &(SvEnpsChange){problem->group, variable, value}, 1);
     else
         problem->initial[variable] = value;
     return TRUE;

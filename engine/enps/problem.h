@@ -37,7 +37,7 @@ typedef struct {
     double *values;
 } SvEnpsAxis;
 
-// A value given to a variable in mid-run. In an arena it goes to every robot of the group.
+// A value given to a variable. In an arena it goes to every robot of the group.
 typedef struct {
     guint32 group, variable;
     double value;
@@ -51,10 +51,10 @@ typedef struct {
     SvEnpsInputs *inputs; // may be NULL
     SvEnpsFeed *feed;     // adds to the inputs of a single run; may be NULL
     gboolean ends_with_feed;
-    GArray *condition;    // of SvEnpsNode; may be NULL
-    GPtrArray *recorded;  // names; NULL is all of a model's variables, and none of a scene's
-    GArray *axes;         // of SvEnpsAxis; the last varies fastest
-    GAsyncQueue *changes; // of SvEnpsChange; a client keeps a reference and pushes
+    GArray *condition;   // of SvEnpsNode; may be NULL
+    GPtrArray *recorded; // names; NULL is all of a model's variables, and none of a scene's
+    GArray *axes;        // of SvEnpsAxis; the last varies fastest
+    GArray *weights;     // of SvEnpsChange, for a scene, where a model has `initial`
 } SvEnpsProblem;
 
 // Both take a reference.
@@ -69,6 +69,12 @@ const SvSolver *sv_enps_solver_for(const SvEnpsProblem *problem, gboolean sweeps
 const SvEnpsModel *sv_enps_problem_model(const SvEnpsProblem *problem);
 
 gboolean sv_enps_problem_choose_group(SvEnpsProblem *problem, const char *name, GError **error);
+
+// A job's changes (sv_job_change) name a model's variable as it is, and a scene's as GROUP.NAME.
+SvChange sv_enps_change_for_job(const SvEnpsModel *model, const SvEnpsScene *scene,
+                                SvEnpsChange change);
+gboolean sv_enps_change_from_job(const SvEnpsProblem *problem, SvChange named, SvEnpsChange *change,
+                                 GError **error);
 
 // These take what a user types: "x=3", "x > 3", "x,y", and "x=FROM:TO:COUNT" or "x=1,2,5".
 gboolean sv_enps_problem_set(SvEnpsProblem *problem, const char *text, GError **error);

@@ -55,12 +55,12 @@ static void publish(Run *run, const SvEnpsStep *step, SvEnpsPhase phase) {
 }
 
 static void apply_changes(Run *run) {
-    for (SvEnpsChange *change; (change = g_async_queue_try_pop(run->problem->changes));
-         g_free(change))
-        if (!run->error &&
-            sv_enps_holds(run->options->rules.precision, &change->value, 1, &run->error))
+    SvEnpsChange change;
+    for (SvChange named; !run->error && sv_job_take_change(run->job, &named);)
+        if (sv_enps_change_from_job(run->problem, named, &change, &run->error) &&
+            sv_enps_holds(run->options->rules.precision, &change.value, 1, &run->error))
             sv_enps_instances_put(&run->stepper.instances,
-                                  (SvEnpsSelection){0, 1, &change->variable, 1}, &change->value);
+                                  (SvEnpsSelection){0, 1, &change.variable, 1}, &change.value);
 }
 
 // FALSE if the job was stopped among the phases.
@@ -99,21 +99,21 @@ static void rewind_to_halt(Run *run, const SvEnpsStep *start) {
 
 static void take_slice(Run *run) {
     SvEnpsStepper *stepper = &run->stepper;
-    guint64 first = steps_done(run), all_but_last = run->horizon - 1;
+    guint64 first = steps_done(run),
+            last = MIN(run->horizon - 1, MAX(sv_job_next_change(run->job), first + 1));
     double start = sv_now();
     do {
         sv_enps_stepper_feed(stepper, steps_done(run) + 1);
         g_autofree SvEnpsStep *saved =
             sv_job_is_watched(run->job) ? sv_enps_step_begin(&stepper->instances) : NULL;
-        sv_enps_stepper_advance(stepper, MIN(run->next_row, all_but_last));
+        sv_enps_stepper_advance(stepper, MIN(run->next_row, last));
         if (!stepper->is_running)
             sv_enps_instances_take_halts(&stepper->instances, 0, 1, &run->halt);
         if (!stepper->is_running && saved)
             rewind_to_halt(run, saved);
         else
             conclude_steps(run);
-    } while (goes_on(run) && steps_done(run) < all_but_last &&
-             sv_now() < start + SV_SLICE_SECONDS / 2);
+    } while (goes_on(run) && steps_done(run) < last && sv_now() < start + SV_SLICE_SECONDS / 2);
     run->timed_steps += (double)(steps_done(run) - first);
     run->timed_seconds += sv_now() - start;
     sv_enps_rows_flush(&run->rows);
@@ -173,6 +173,7 @@ static gboolean simulate(Run *run) {
             take_slice(run);
         else if (!take_shown_step(run))
             return !goes_on(run);
+        sv_job_set_work(job, "steps", steps_done(run));
         sv_job_set_share(job, (double)steps_done(run) / (double)run->options->steps);
     }
     return TRUE;
@@ -218,10 +219,12 @@ static SvOutcome run_model(SvJob *job, GError **error) {
     SvEnpsSummary *summary = sv_enps_summary_new(job);
     summary->steps = steps_done(&run);
     summary->met_condition = run.halt != SV_ENPS_RUNNING;
+    if (problem->condition && !summary->met_condition)
+        sv_job_miss(job);
     if (!run.error)
         return is_complete ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED;
     g_propagate_error(error, run.error);
     return SV_OUTCOME_FAILED;
 }
 
-const SvSolver sv_enps_run_solver = {&sv_enps_option_table, run_model};
+const SvSolver sv_enps_run_solver = {&sv_enps_option_table, run_model, .has_variables = TRUE};

@@ -200,6 +200,9 @@ static SvOutcome run_sweep(SvJob *job, GError **error) {
     while (outcome == SV_OUTCOME_DONE && sweep.progress.done < sweep.progress.instances)
         outcome = sv_job_checkpoint(job) ? run_batch(&sweep, error) : SV_OUTCOME_STOPPED;
     g_clear_pointer(&sweep.space, sv_enps_space_free);
+    sv_job_set_work(job, "instances", sweep.progress.done);
+    if (sweep.summary->failures)
+        sv_job_miss(job);
     sv_job_note(job, "instances", "%" G_GUINT64_FORMAT, sweep.progress.done);
     sv_enps_note_rate(job, sweep.timed_steps * code->program_count, sweep.timed_seconds);
     return outcome;

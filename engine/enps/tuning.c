@@ -254,6 +254,9 @@ static SvOutcome run_tuning(SvJob *job, GError **error) {
         sv_job_begin_phase(job, "collect");
         collect(&tuning);
     }
+    sv_job_set_work(job, "arenas", tuning.trials);
+    if (tuning.summary->failures)
+        sv_job_miss(job);
     sv_job_note(job, "arenas", "%" G_GUINT64_FORMAT, tuning.trials);
     sv_enps_note_rate(job, fleet->programs * fleet->timed_ticks, fleet->timed_seconds);
     return SV_OUTCOME_DONE;

@@ -139,6 +139,7 @@ static SvOutcome run_job(SvJob *job, GError **error) {
         sv_error_set(error, SV_ERROR_CHECK, (SvPlace){0}, "the flow field failed its check");
         return SV_OUTCOME_FAILED;
     }
+    sv_job_set_work(job, "cells", field->reached);
     sv_job_note(job, "cells that reach a goal", "%u", field->reached);
     if (sv_job_is_watched(job))
         sv_job_publish(job,

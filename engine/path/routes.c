@@ -190,6 +190,7 @@ static void deliver(Run *run) {
         run->summary->answered++;
         run->summary->found += runner->routes[run->delivered].is_found;
     }
+    sv_job_set_work(run->job, "nodes", runner->finder->expanded(runner->finder));
     sv_job_set_share(run->job, (double)run->summary->answered / run->problem->queries->len);
 }
 

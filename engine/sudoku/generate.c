@@ -177,6 +177,7 @@ static SvOutcome run(SvJob *job, GError **error) {
         generating.orbit_cells[generating.orbits.of_cell[cell]].cells[cell / 27] |=
             1u << (cell / 9 % 3 * SV_ROW_BITS + cell % 9);
     SvOutcome outcome = generate_all(&generating, &report, error);
+    sv_job_set_work(job, "candidates", generating.tried);
     sv_job_note(job, "candidates", "%" G_GUINT64_FORMAT, generating.tried);
     g_free(generating.planes);
     g_free(generating.cells);

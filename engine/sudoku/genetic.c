@@ -1,8 +1,7 @@
+// One genetic run at a time, in slices or in single generations, and what it shows of itself.
 #include "engine/sudoku/genetic.h"
 
 #include "engine/sudoku/snapshot.h"
-
-#include <math.h>
 
 // A watched run reports about this many generations each time its age doubles.
 enum { HISTORY_DENSITY = 1000 };
@@ -14,64 +13,44 @@ void sv_genetic_clear(SvGenetic *genetic) {
     g_clear_pointer(&genetic->populations, sv_populations_free);
 }
 
+gboolean sv_genetic_find_start(const SvSudokuShape *shape, const guint8 *givens,
+                               const SvSudokuOptions *options, SvSudokuGrid *start) {
+    SvSudokuState state;
+    if (!sv_sudoku_state_init(&state, shape, givens) ||
+        (options->fill_singles && !sv_sudoku_state_settle(&state)))
+        return FALSE;
+    *start = state.grid;
+    return TRUE;
+}
+
 // The time to a solution has no memory, so the longer it has been, the longer it is likely to be.
 static SvStream *ask_for_gpu(const SvGenetic *genetic) {
     return sv_job_gpu(genetic->job, EXPECTED_CPU_SECONDS + genetic->cpu_seconds);
 }
 
+// Every puzzle of a list has as many populations as the first, so that one number repeats the job.
 static gboolean prepare(SvGenetic *genetic, const SvSudokuShape *shape, GError **error) {
     const SvSudokuOptions *options = sv_job_options(genetic->job);
-    if (genetic->populations && genetic->shape == shape)
+    if (genetic->populations && genetic->populations->shape == shape)
         return TRUE;
     sv_job_begin_phase(genetic->job, "prepare");
+    SvStream *stream = ask_for_gpu(genetic);
+    guint count = genetic->populations ? genetic->populations->room.populations
+                  : options->populations ?: sv_populations_automatic(stream, shape, options->individuals);
     sv_genetic_clear(genetic);
-    genetic->shape = shape;
-    genetic->populations = sv_populations_new(genetic->job, ask_for_gpu(genetic), shape,
-                                              options->populations, options->individuals, error);
+    sv_job_resolve(genetic->job, "populations", count);
+    genetic->populations =
+        sv_populations_new(genetic->job, stream, shape, count, options->individuals, 1, error);
     return genetic->populations != NULL;
 }
 
-static void apply_options(SvEvolution *run, const SvSudokuOptions *options, int size) {
-    double mutation = options->mutation * (options->scale_mutation && size > 9 ? 9.0 / size : 1);
-    run->mutation = lround(mutation * SV_CERTAIN);
-    run->crossover = lround(options->crossover * SV_CERTAIN);
-    run->tournament = options->tournament;
-    run->mutants = options->mutants;
-    run->patience = options->restart;
-}
-
-static guint64 last_generation(const SvSudokuOptions *options) {
-    return options->generations ? options->generations : G_MAXUINT32 - 1;
-}
-
-// A slice ends where migration is due.
-static guint next_slice_length(const SvGenetic *genetic, gboolean is_step) {
-    const SvSudokuOptions *options = sv_job_options(genetic->job);
-    guint64 next = genetic->populations->run.end;
-    guint64 length = is_step ? 1 : sv_populations_slice_length(genetic->populations);
-    if (sv_job_is_watched(genetic->job))
-        length = MIN(length, MAX(next / HISTORY_DENSITY, 1));
-    if (options->migration)
-        length = MIN(length, options->migration - next % options->migration);
-    return MIN(length, last_generation(options) + 1 - next);
-}
-
-// The earliest generation wins, and then the lowest index.
-static const SvIsland *find_winner(const SvEvolution *run, const SvSudokuShape *shape) {
-    const SvIsland *winner = NULL;
-    for (const SvIsland *island = run->islands; island < run->islands + run->populations; island++)
-        if (island->best == (guint)SV_SIDES * shape->cell_count &&
-            (!winner || island->generation < winner->generation))
-            winner = island;
-    return winner;
-}
-
 static void show(SvGenetic *genetic, const guint8 *givens, guint followed, gboolean is_last) {
+    SvPopulations *populations = genetic->populations;
     if (!sv_job_is_watched(genetic->job))
         return;
-    const guint32 *matrices = sv_populations_fetch(genetic->populations, followed);
-    g_autoptr(GBytes) bytes = sv_sudoku_snapshot_new(
-        genetic->shape, givens, &genetic->populations->run, followed, matrices);
+    g_autoptr(GBytes) bytes =
+        sv_sudoku_snapshot_new(populations->shape, givens, populations->runs, followed,
+                               sv_populations_fetch(populations, 0, followed));
     const SvSudokuSnapshot *snapshot = g_bytes_get_data(bytes, NULL);
     sv_job_emit(genetic->job, sv_vitals_to_event(&snapshot->vitals));
     if (is_last || sv_job_wants_snapshot(genetic->job))
@@ -79,63 +58,61 @@ static void show(SvGenetic *genetic, const guint8 *givens, guint followed, gbool
 }
 
 static gboolean run_slice(SvGenetic *genetic, gboolean is_step) {
-    const SvSudokuOptions *options = sv_job_options(genetic->job);
+    SvJob *job = genetic->job;
     SvPopulations *populations = genetic->populations;
     SvStream *stream = populations->stream ? NULL : ask_for_gpu(genetic);
     if (stream)
         sv_populations_move_to_gpu(populations, stream);
-    apply_options(&populations->run, options, genetic->shape->size);
-    guint next = populations->run.end;
-    gboolean migrates = options->migration && next && next % options->migration == 0;
+    guint64 next = populations->runs->end,
+            last = MAX(sv_job_next_change(job), genetic->generations) - genetic->generations;
+    if (sv_job_is_watched(job))
+        last = MIN(last, next + MAX(next / HISTORY_DENSITY, 1) - 1);
+    sv_populations_plan(populations, 0, sv_job_options(job), is_step ? next : last);
     double start = sv_now();
-    gboolean ran =
-        sv_populations_evolve(populations, next_slice_length(genetic, is_step), migrates);
+    gboolean ran = sv_populations_evolve(populations);
     genetic->cpu_seconds += populations->stream ? 0 : sv_now() - start;
     return ran;
 }
 
 static void take_winner(SvGenetic *genetic, const SvIsland *winner, SvSudokuRecord *record) {
-    const SvEvolution *run = &genetic->populations->run;
     record->status = SV_SUDOKU_SOLVED;
-    record->winner = winner - run->islands;
+    record->winner = winner - genetic->populations->runs->islands;
     record->generation = winner->generation;
     record->count = 1;
-    const guint32 *matrix = sv_populations_fetch(genetic->populations, record->winner) +
-                            winner->generation % 2 * SV_GENOME_ROWS(run->layout) * run->stride;
-    sv_genome_decode(genetic->shape, matrix + winner->champion, run->stride, genetic->solution);
+    sv_populations_decode(genetic->populations, 0, winner, genetic->solution);
     record->solution = genetic->solution;
 }
 
 static gboolean evolve(SvGenetic *genetic, const guint8 *givens, SvSudokuRecord *record) {
     SvJob *job = genetic->job;
     const SvSudokuOptions *options = sv_job_options(job);
-    const SvEvolution *run = &genetic->populations->run;
+    const SvEvolution *run = genetic->populations->runs;
     record->status = SV_SUDOKU_UNSOLVED;
     record->populations = run->populations;
     while (record->status == SV_SUDOKU_UNSOLVED) {
         gboolean is_step = sv_job_is_followed(job);
         if (!(is_step ? sv_job_await_step(job) : sv_job_checkpoint(job)) ||
-            run->end > last_generation(options))
+            sv_populations_are_spent(run, options))
             break;
         if (!run_slice(genetic, is_step))
             return FALSE;
         record->generation = run->end - 1;
-        const SvIsland *winner = find_winner(run, genetic->shape);
+        const SvIsland *winner = sv_populations_winner(genetic->populations, 0);
         if (winner)
             take_winner(genetic, winner, record);
+        sv_job_set_work(job, "generations", genetic->generations + record->generation);
         guint followed = winner ? record->winner : MIN(options->follow, run->populations) - 1;
-        show(genetic, givens, followed, winner || run->end > last_generation(options));
+        show(genetic, givens, followed, winner || sv_populations_are_spent(run, options));
     }
+    genetic->generations += record->generation;
     return TRUE;
 }
 
 gboolean sv_genetic_solve(SvGenetic *genetic, SvSudokuRecord *record, GError **error) {
     SvJob *job = genetic->job;
-    const SvSudokuOptions *options = sv_job_options(job);
     const SvSudokuShape *shape = record->entry->shape;
-    SvSudokuState start;
-    if (!sv_sudoku_state_init(&start, shape, record->givens) ||
-        (options->fill_singles && !sv_sudoku_state_settle(&start))) {
+    SvSudokuGrid start;
+    if (!sv_genetic_find_start(shape, record->givens, sv_job_options(job), &start)) {
         record->status = SV_SUDOKU_UNSOLVABLE;
         return TRUE;
     }
@@ -143,9 +120,9 @@ gboolean sv_genetic_solve(SvGenetic *genetic, SvSudokuRecord *record, GError **e
         return FALSE;
     sv_job_begin_phase(job, "evolve");
     double began = sv_job_progress(job).seconds;
-    sv_populations_reset(genetic->populations, shape, start.grid.cells,
-                         sv_job_common(job)->seed + record->index);
-    gboolean ran = evolve(genetic, start.grid.cells, record);
+    sv_populations_start(genetic->populations, 0, start.cells,
+                         sv_job_common(job)->seed + record->index, sv_job_options(job));
+    gboolean ran = evolve(genetic, start.cells, record);
     record->seconds = sv_job_progress(job).seconds - began;
     return ran;
 }

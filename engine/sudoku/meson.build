@@ -4,4 +4,4 @@ engine_sources += files(
   'game.c', 'general.c', 'generate.c', 'genetic.c', 'genome.c', 'grid.c', 'list.c', 'logic.c',
   'options.c', 'planes.c', 'populations.c', 'read.c', 'report.c', 'rules.c', 'scan.c', 'sections.c',
   'shuffle.c',
-  'snapshot.c', 'solve.c', 'split.c', 'variant.c', 'write.c')
+  'snapshot.c', 'solve.c', 'split.c', 'trials.c', 'variant.c', 'write.c')

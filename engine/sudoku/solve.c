@@ -3,6 +3,7 @@
 #include "engine/sudoku/genetic.h"
 #include "engine/sudoku/report.h"
 #include "engine/sudoku/shuffle.h"
+#include "engine/sudoku/trials.h"
 #include "kernels/runtime/pool.h"
 
 enum { PLAIN_BATCH = 1 << 15, SHUFFLE_GRAIN = 1024 };
@@ -182,6 +183,8 @@ static SvOutcome solve_all(Solving *solving, SvSudokuReader *reader, SvSudokuLis
             return SV_OUTCOME_FAILED;
         solving->first += solving->count;
         solving->done += solving->count;
+        if (solving->options->method != SV_SUDOKU_GENETIC)
+            sv_job_set_work(solving->job, "puzzles", solving->done);
         if (turn.reader) {
             sv_sudoku_list_empty(list);
             solving->list = spare;
@@ -204,14 +207,49 @@ static SvOutcome run(SvJob *job, GError **error) {
     g_autoptr(SvSudokuList) spare = sv_sudoku_list_new();
     SvOutcome outcome = solve_all(&solving, problem->reader, spare, error);
     sv_job_note(job, "puzzles", "%" G_GUINT64_FORMAT, solving.done);
+    if (solving.report.summary->counts[SV_SUDOKU_UNREADABLE])
+        sv_job_miss(job);
     sv_exact_clear(&solving.exact);
     sv_genetic_clear(&solving.genetic);
     return outcome;
 }
 
+static gboolean load_problem(gpointer data, GError **error) {
+    Problem *problem = data;
+    while (problem->reader && !sv_sudoku_reader_is_done(problem->reader))
+        if (!sv_sudoku_reader_read(problem->reader, problem->list,
+                                   problem->list->count + PLAIN_BATCH, error))
+            return FALSE;
+    for (guint i = 0; i < problem->list->count; i++) {
+        if (problem->list->entries[i].error) {
+            g_propagate_error(error, g_error_copy(problem->list->entries[i].error));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+// A run marks the puzzles that it refuses, and may shuffle them.
+static gpointer copy_problem(gconstpointer data) {
+    const Problem *problem = data;
+    Problem copy = {sv_sudoku_list_copy(problem->list), NULL, problem->reporter};
+    return g_memdup2(&copy, sizeof copy);
+}
+
+static gboolean runs_side_by_side(const SvTrials *trials) {
+    return sv_sudoku_trials_fit(trials, ((Problem *)sv_trials_problem(trials))->list);
+}
+
+static SvOutcome run_side_by_side(SvJob *job, SvTrials *trials, GError **error) {
+    return sv_sudoku_evolve_trials(job, trials, ((Problem *)sv_trials_problem(trials))->list,
+                                   error);
+}
+
 SvJob *sv_sudoku_solve_job(SvSudokuList *list, SvSudokuReader *reader, SvSudokuReporter reporter,
                            const SvJobOptions *common, const SvSudokuOptions *options) {
-    static const SvSolver solver = {&sv_sudoku_option_table, run};
+    static const SvSolver solver = {
+        &sv_sudoku_option_table, run, .load_problem = load_problem, copy_problem, runs_side_by_side,
+        run_side_by_side};
     Problem *problem = g_new(Problem, 1);
     *problem = (Problem){list ? list : sv_sudoku_list_new(), reader, reporter};
     return sv_job_new(&solver, problem, free_problem, common, options);

@@ -130,6 +130,7 @@ void sv_tiles_run_show(SvTileRun *run, const SvTileResult *result, const SvTileN
 
 void sv_tiles_run_count(SvTileRun *run, guint bound, guint64 expanded) {
     run->answer->expanded = run->snapshot.expanded += expanded;
+    sv_job_set_work(run->job, "nodes", run->answer->expanded);
     run->snapshot.by_bound[bound] += run->puzzles->count == 1 ? expanded : 0;
 }
 
@@ -168,6 +169,7 @@ gboolean sv_tiles_run_conclude(SvTileRun *run, SvTileResult *result, GError **er
 
 void sv_tiles_run_give_up(SvTileRun *run, SvTileResult *result, const char *excuse) {
     result->status = SV_TILES_GIVEN_UP;
+    sv_job_miss(run->job);
     g_strlcpy(result->excuse, excuse, sizeof result->excuse);
     deliver(run, FALSE);
 }
@@ -197,6 +199,8 @@ static guint take_batch(SvTileRun *run, guint first) {
             }
             result.status = first_status(board, &run->goal);
         }
+        if (result.status == SV_TILES_UNREADABLE)
+            sv_job_miss(run->job);
         open += result.status == SV_TILES_UNSOLVED;
         run->results[run->count++] = result;
     }
@@ -221,6 +225,7 @@ static SvOutcome solve(SvJob *job, GError **error) {
     g_autofree SvTileResult *results = g_new(SvTileResult, SV_TILES_MOST_ROOTS);
     SvTileRun run = {job, sv_job_problem(job), g_new0(SvTileAnswer, 1), .results = results};
     sv_job_set_answer(job, run.answer, g_free);
+    sv_job_set_work(job, "nodes", 0);
     gboolean goes_on = TRUE;
     for (guint first = 0; first < run.puzzles->count && !*error; first += run.count) {
         guint open = take_batch(&run, first);

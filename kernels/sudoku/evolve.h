@@ -58,7 +58,7 @@ SV_INLINE void sv_evolve_slice(const SvEvolution *run, SvGenomeLayout layout, ui
                        run->immigrants + neighbour * rows, 1);
     }
     for (uint32_t generation = run->begin; generation < run->end; generation++) {
-        uint32_t solved_at = sv_atomic_load32(run->solved_at);
+        uint32_t solved_at = sv_atomic_load32(run->reached_at + perfect);
         bool is_fresh =
             generation == 0 || (run->patience && generation - island.improved > run->patience);
         const uint32_t *parents = is_fresh ? NULL : matrices + (generation - 1) % 2 * words;
@@ -71,9 +71,9 @@ SV_INLINE void sv_evolve_slice(const SvEvolution *run, SvGenomeLayout layout, ui
         if (is_fresh || island.best > island.record) {
             island.record = island.best;
             island.improved = generation;
+            if (sv_block_thread() == 0)
+                sv_atomic_min32(run->reached_at + island.best, generation);
         }
-        if (island.best == perfect && sv_block_thread() == 0)
-            sv_atomic_min32(run->solved_at, generation);
         if (island.best == perfect || sv_block_any(solved_at <= generation))
             break;
     }

@@ -72,9 +72,17 @@ typedef struct {
     uint32_t *emigrants; // where each leaves its champion afterwards
 
     SvIsland *islands;
-    uint32_t *genomes;   // two matrices for each population: even generations, then odd
-    uint32_t *solved_at; // the earliest generation with a solution, or UINT32_MAX
+    uint32_t *genomes; // two matrices for each population: even generations, then odd
+    // For each fitness, the earliest generation in which it was a population's record, or
+    // UINT32_MAX. The last is that of a solution.
+    uint32_t *reached_at;
 } SvEvolution;
+
+// Runs that evolve side by side, with one layout and stride. Each has room for so many populations.
+typedef struct {
+    const SvEvolution *runs;
+    uint32_t room;
+} SvEvolutions;
 
 // How one individual came about.
 typedef struct {

@@ -44,7 +44,6 @@ typedef struct {
     SvEnpsDocument *document;
     guint group; // of a scene: whose controller and wiring are shown
     GBytes *snapshot;
-    GAsyncQueue *changes;   // to the job
     gboolean was_held_back; // by a pace or a pause, in this run
 
     struct {

@@ -51,8 +51,9 @@ static gboolean change_in_run(SvEnpsBench *self, SvEnpsEdit *edit, guint32 varia
                               GError **error) {
     SvEnpsMembranePicture picture = sv_enps_membrane_picture(self);
     double initial = initial_value(self, variable);
-    g_async_queue_push(self->changes, g_memdup2(&(SvEnpsChange){self->group, variable, value},
-                                                sizeof(SvEnpsChange)));
+    sv_job_change(sv_page_job(self->page),
+                  sv_enps_change_for_job(sv_enps_shown_model(self), self->document->scene,
+                                         (SvEnpsChange){self->group, variable, value}));
     sv_page_toast(self->page, _("The value changes at the next step"));
     if (sv_enps_shown_value(&picture, variable) == initial &&
         (!picture.step || picture.step->cells[variable] == initial))

@@ -92,7 +92,8 @@ static void on_adopt(SvEnpsBench *self) {
     }
     // Each weight is written into the text that the last one left, and all make one step of undo.
     SvEdit kind = SV_EDIT_PLAIN;
-    for (SvEnpsChange *change; (change = g_async_queue_try_pop(problem->changes)); g_free(change)) {
+    for (guint i = 0; i < problem->weights->len; i++) {
+        const SvEnpsChange *change = &g_array_index(problem->weights, SvEnpsChange, i);
         const SvEnpsDocument *before = self->document;
         g_auto(SvEnpsEdit) edit = sv_enps_edit(before->text);
         sv_enps_set_weight(&edit, before->scene, change->group, change->variable, change->value);

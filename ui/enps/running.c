@@ -102,8 +102,6 @@ SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer gi
                         SV_DIVIDE_UP(options.steps, (gint64)CLAMP(MOST_HISTORY_BYTES / step_bytes,
                                                                   1, MOST_HISTORY_STEPS)));
     self->was_held_back = FALSE;
-    g_clear_pointer(&self->changes, g_async_queue_unref);
-    self->changes = g_async_queue_ref(problem->changes);
     sv_enps_begin_history(self, make_problem(self, sweeps, error), sweeps);
     const SvSolver *solver = sv_enps_solver_for(problem, sweeps);
     return sv_job_new(solver, g_steal_pointer(&problem), (GDestroyNotify)sv_enps_problem_free,

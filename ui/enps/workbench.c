@@ -123,7 +123,6 @@ static void close_page(gpointer data) {
     SvEnpsBench *self = data;
     g_clear_object(&self->membranes.flow);
     g_clear_pointer(&self->membranes.diagram, sv_enps_diagram_unref);
-    g_clear_pointer(&self->changes, g_async_queue_unref);
     g_clear_pointer(&self->history, sv_enps_history_unref);
     g_clear_pointer(&self->settings.inputs, g_bytes_unref);
     g_ptr_array_unref(self->arena.trails);

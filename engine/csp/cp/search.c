@@ -41,6 +41,8 @@ void sv_cp_read_solution(SvCpSearch *search) {
 void sv_cp_report(SvCpSearch *search) {
     SvCspTally *tally = &search->run->tally;
     guint64 to = search->position;
+    if (search->run->options.method != SV_CSP_METHOD_SAT)
+        sv_job_add_work(search->run->job, "nodes", search->nodes);
     if (!search->between_nodes && !sv_racer_leads(search->racer)) {
         search->run->rival_nodes += search->nodes;
         search->nodes = 0;

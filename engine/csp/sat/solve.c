@@ -19,11 +19,19 @@ typedef struct {
     SvSat *sat;
     gint64 most_cost; // that the solver has been told
     gint64 *values;
+    guint64 conflicts; // of the lead, not yet reported
 } Learner;
+
+static void report_work(Learner *learner) {
+    if (sv_racer_leads(learner->racer))
+        sv_job_add_work(learner->run->job, "conflicts", learner->conflicts);
+    learner->conflicts = 0;
+}
 
 // Clause learning has no steps, so as the lead it simply rests while the job is paused.
 static gboolean poll(gpointer data) {
-    const Learner *learner = data;
+    Learner *learner = data;
+    report_work(learner);
     return (!sv_racer_leads(learner->racer) || sv_job_checkpoint(learner->run->job)) &&
            sv_racer_poll(learner->racer);
 }
@@ -120,7 +128,10 @@ gboolean sv_csp_learn_clauses(SvCspRacer *racer) {
     if (!leads && encoding->clauses->len <= FEW_LITERALS)
         sv_racer_scale_share(racer, flat->cost == SV_NONE ? 4 : 2);
     g_autoptr(SvSat) sat = learner.sat = sv_sat_new(should_stop, &learner);
+    if (leads)
+        sv_sat_count_conflicts(sat, &learner.conflicts);
     if (load(&learner))
         solve(&learner);
+    report_work(&learner);
     return TRUE;
 }

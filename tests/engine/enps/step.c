@@ -217,8 +217,7 @@ static void test_followed_run(SvBackend backend) {
     sv_job_start(job);
     for (int phase = 0; phase < 10; phase++) {
         if (phase == 5)
-            g_async_queue_push(problem->changes,
-                               g_memdup2(&(SvEnpsChange){0, 2, 6}, sizeof(SvEnpsChange)));
+            sv_job_change(job, (SvChange){.name = "e", 6});
         sv_job_step(job);
         g_autoptr(GBytes) snapshot = last_snapshot(job);
         const SvEnpsStep *step = g_bytes_get_data(snapshot, NULL);
