@@ -65,7 +65,7 @@ static int compare(const void *a, const void *b) {
 
 static void test_summary_follows_from_the_rows(void) {
     enum { RUNS = 41 };
-    const char *command = EVOLVE "--backend cpu --populations 2 --runs 41 --budget 25";
+    const char *command = EVOLVE "--backend cpu --populations 2 --runs 41 --budget 300";
     g_auto(GStrv) rows = lines_of("%s", command), summary = lines_of("%s --summary", command);
     double costs[RUNS], spent = 0, successes = 0;
     for (guint i = 0; i < RUNS; i++) {
