@@ -14,6 +14,7 @@ test_environment = {
 
 subdir('engine')
 subdir('bench')
+subdir('fuzz')
 foreach field : fields
   subdir('engine' / field)
   plain_tests += {'cli-' + field: files('cli' / field + '.c')}
