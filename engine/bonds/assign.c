@@ -1,5 +1,6 @@
 #include "engine/bonds/assign.h"
 
+#include "engine/bonds/spin.h"
 #include "engine/bonds/stripped.h"
 #include "engine/bonds/watch.h"
 
@@ -19,7 +20,7 @@ typedef struct {
     guint32 *system_atoms;
     SvSystem *systems;
     guint32 system_count;
-    gboolean has_open_atom, has_metal;
+    gboolean has_open_atom, has_metal, has_solved_all;
 } Assignment;
 
 // Puts every atom in its cheapest state. Those with slots may be given another.
@@ -96,20 +97,35 @@ static void weigh(Assignment *a, SvSystem *system) {
     }
 }
 
-static gboolean shift_charge(Assignment *a, int total, gint64 most_price) {
+// Gives every system its price, which a change is weighed against.
+static void solve_all(Assignment *a) {
+    if (a->has_solved_all)
+        return;
+    a->has_solved_all = TRUE;
     if (a->skeleton->graph.count <= MOST_ATOMS_FOR_RING_PRICES)
         sv_skeleton_find_rings(a->skeleton);
     for (guint32 i = 0; i < a->system_count && !a->solver.stopped; i++)
         sv_system_solve(&a->solver, &a->systems[i], SV_ANY_CHARGE, TRUE);
-    int change = total - sv_molecule_charge(a->skeleton->molecule);
-    return sv_systems_shift_charge(&a->solver, a->systems, a->system_count, change, most_price);
 }
 
-static gboolean has_radical(const SvMolecule *molecule) {
-    for (guint32 atom = 0; atom < molecule->atom_count; atom++)
-        if (molecule->atoms[atom].unpaired)
-            return TRUE;
-    return FALSE;
+static gboolean shift_charge(Assignment *a, int total, gint64 most_price) {
+    solve_all(a);
+    int change = total - sv_molecule_charge(a->skeleton->molecule);
+    return !change ||
+           sv_systems_shift_charge(&a->solver, a->systems, a->system_count, change, most_price);
+}
+
+// The multiplicity tells an odd total from an even one. What looks like an anion with unpaired
+// electrons is more often a neutral radical.
+static void infer_charge_from_spin(Assignment *a) {
+    const SvMolecule *molecule = a->skeleton->molecule;
+    int charge = sv_molecule_charge(molecule), towards_zero = charge > 0 ? -1 : 1;
+    if (charge < 0 && molecule->multiplicity > 1 && sv_spin_allows_charge(molecule, 0) &&
+        shift_charge(a, 0, G_MAXINT64))
+        return;
+    if (!sv_spin_allows_charge(molecule, charge) &&
+        !shift_charge(a, charge + towards_zero, G_MAXINT64))
+        shift_charge(a, charge - towards_zero, G_MAXINT64);
 }
 
 static gboolean meet_total_charge(Assignment *a) {
@@ -120,9 +136,18 @@ static gboolean meet_total_charge(Assignment *a) {
     if (molecule->has_total_charge)
         return charge == molecule->total_charge ||
                shift_charge(a, molecule->total_charge, G_MAXINT64);
-    if (charge && (a->has_metal || has_radical(molecule)))
+    if (charge && (a->has_metal || sv_molecule_unpaired(molecule)))
         shift_charge(a, 0, NEUTRAL_BONUS * ABS(charge));
+    if (molecule->multiplicity)
+        infer_charge_from_spin(a);
     return TRUE;
+}
+
+static gboolean meet_multiplicity(Assignment *a) {
+    if (!sv_molecule_lacks_unpaired(a->skeleton->molecule))
+        return TRUE;
+    solve_all(a);
+    return !a->has_open_atom && sv_spin_unpair(&a->solver, a->systems, a->system_count);
 }
 
 static gboolean write_orders(const Assignment *a, GError **error) {
@@ -146,6 +171,21 @@ static gboolean refuse_total_charge(SvMolecule *molecule, GError **error) {
     return sv_molecule_blame(molecule, complaint, error);
 }
 
+static gboolean spin_fits_charge(const SvMolecule *molecule) {
+    return !molecule->multiplicity || sv_spin_allows_charge(molecule, sv_molecule_charge(molecule));
+}
+
+static gboolean refuse_multiplicity(const SvMolecule *molecule, GError **error) {
+    if (spin_fits_charge(molecule))
+        return sv_fail(error, SV_ERROR_INPUT, "found no sound assignment with the multiplicity %d",
+                       molecule->multiplicity);
+    return sv_fail(error, SV_ERROR_INPUT,
+                   "the total charge %d leaves an %s number of electrons, which cannot have the "
+                   "multiplicity %d",
+                   sv_molecule_charge(molecule), molecule->multiplicity % 2 ? "odd" : "even",
+                   molecule->multiplicity);
+}
+
 gboolean sv_assign(SvSkeleton *skeleton, const SvPerception *how, GError **error) {
     SvMolecule *molecule = skeleton->molecule;
     guint32 count = molecule->atom_count;
@@ -167,6 +207,8 @@ gboolean sv_assign(SvSkeleton *skeleton, const SvPerception *how, GError **error
         a.solver.stopped |= !sv_watch_weighed(how->watch, molecule, extra_orders, &systems[i]);
     }
     gboolean meets_total = !a.solver.stopped && meet_total_charge(&a);
+    gboolean meets_spin = meets_total && spin_fits_charge(molecule) && meet_multiplicity(&a);
     return !a.solver.stopped && write_orders(&a, error) &&
-           (meets_total || refuse_total_charge(molecule, error));
+           (meets_total || refuse_total_charge(molecule, error)) &&
+           (meets_spin || refuse_multiplicity(molecule, error));
 }

@@ -1,5 +1,5 @@
-// A round takes a few megabytes of records, deals them out in parcels, and delivers the parcels in
-// order. With the GPU, one search finds the contacts of the whole round.
+// A round takes a stretch of records, deals them out in parcels, and delivers the parcels in order.
+// With the GPU, one search finds the contacts of the whole round.
 #include "engine/bonds/bonds.h"
 
 #include "engine/bonds/kekule.h"
@@ -7,17 +7,17 @@
 #include "engine/core/solver.h"
 #include "kernels/runtime/pool.h"
 
-enum { ROUND_BYTES_PER_THREAD = 1 << 19, MOST_PARCEL_RECORDS = 32, LARGE_RECORD_BYTES = 1 << 14 };
+enum { MOST_PARCEL_RECORDS = 32, LARGE_RECORD_BYTES = 1 << 14, LARGE_RECORD_ATOMS = 400 };
 
+// The first half of a record's perception, when that was done for all at once.
 typedef struct {
-    SvMolecule *molecule; // NULL when it could not be read
     SvAtom *before;
     SvContacts contacts;
-    GError *error;
-} Item;
+} Begun;
 
 typedef struct {
     GString *output, *complaints;
+    GPtrArray *reviews;
     SvBondsTally tally;
     gboolean is_cut_short;
 } Parcel;
@@ -25,34 +25,41 @@ typedef struct {
 typedef struct {
     SvJob *job;
     const SvBondsBatch *batch;
-    const char *path;
-    GArray *records;
-    Item *items; // when the contacts were found for all at once
+    SvReference *reference;
+    SvBondsTally *tally;
+    SvEntry *entries;
+    guint count;
+    Begun *begun; // or NULL
     Parcel *parcels;
     gsize parcel_size;
     gboolean on_job_thread;
-    SvBondsTally *tally;
 } Round;
 
-static SvMolecule *read_record(const Round *round, gsize number, GError **error) {
-    SvMolecule *molecule = sv_record_read(&g_array_index(round->records, SvRecord, number), error);
-    if (molecule && round->batch->has_charge) {
-        molecule->has_total_charge = TRUE;
-        molecule->total_charge = round->batch->charge;
+static void read_entry(const SvBondsBatch *batch, SvEntry *entry) {
+    sv_entry_read(entry);
+    if (entry->molecule && batch->has_charge) {
+        entry->molecule->has_total_charge = TRUE;
+        entry->molecule->total_charge = batch->charge;
     }
-    return molecule;
+    if (entry->molecule && batch->multiplicity)
+        entry->molecule->multiplicity = batch->multiplicity;
 }
 
-static void complain(const Round *round, Parcel *parcel, const GError *error) {
+static void complain(const SvBondsBatch *batch, SvEntry *entry, Parcel *parcel) {
+    if (entry->molecule && *entry->molecule->title)
+        g_prefix_error(&entry->error, "%.60s: ", entry->molecule->title);
+    if (entry->molecule)
+        sv_error_move(&entry->error, (SvPlace){entry->line, 1});
     g_autofree char *message =
-        sv_error_describe(error, g_str_equal(round->path, "-") ? "<stdin>" : round->path);
+        sv_error_describe(entry->error, g_str_equal(entry->path, "-") ? "<stdin>" : entry->path);
+    GString *output = parcel->output;
     g_string_append_printf(parcel->complaints, "%s\n", message);
     parcel->tally.failures++;
-    if (round->batch->format == SV_CHEM_SMILES)
-        g_string_append(parcel->output, "error\n");
-    if (round->batch->format == SV_CHEM_JSON) {
-        sv_append_json_text(g_string_append(parcel->output, "{\"error\": "), message);
-        g_string_append(parcel->output, "}\n");
+    if (batch->product == SV_BONDS_MOLECULES && batch->format == SV_CHEM_SMILES)
+        g_string_append(output, "error\n");
+    if (batch->product == SV_BONDS_MOLECULES && batch->format == SV_CHEM_JSON) {
+        sv_append_json_text(g_string_append(output, "{\"error\": "), message);
+        g_string_append(output, "}\n");
     }
 }
 
@@ -72,105 +79,143 @@ static gboolean write_structures(const Round *round, SvMolecule *molecule, GStri
     return TRUE;
 }
 
-static void solve_record(const Round *round, gsize number, Parcel *parcel) {
-    SvPerception how = {sv_job_options(round->job), round->job, round->on_job_thread};
-    sv_perception_begin_phase(&how, "parse");
-    Item own = {0}, *item = round->items ? &round->items[number] : &own;
-    g_autoptr(SvMolecule) molecule =
-        round->items ? item->molecule : read_record(round, number, &item->error);
-    gboolean is_solved =
-        molecule && (round->items ? sv_perceive_finish(molecule, item->before, &item->contacts,
-                                                       &how, &item->error)
-                                  : sv_perceive(molecule, &how, &item->error));
-    g_autoptr(GError) error = item->error;
-    parcel->is_cut_short |= !is_solved && !error;
-    if (parcel->is_cut_short)
+static void write_review(const Round *round, const SvEntry *entry, Parcel *parcel) {
+    const SvBondsBatch *batch = round->batch;
+    g_autoptr(SvReview) review =
+        sv_review_new(entry, round->reference, batch->rings == SV_RINGS_KEKULE);
+    parcel->tally.statuses[review->status]++;
+    if (batch->problems_only && review->status == SV_STATUS_OK)
         return;
-    parcel->tally.records++;
-    sv_perception_begin_phase(&how, "write");
-    if (is_solved && write_structures(round, molecule, parcel->output, &error)) {
-        parcel->tally.atoms += molecule->atom_count;
-        parcel->tally.merged_atoms += molecule->merged_atoms;
-        parcel->tally.stripped += molecule->verdict == SV_HYDROGENS_STRIPPED;
-        return;
-    }
-    if (molecule && *molecule->title)
-        g_prefix_error(&error, "%.60s: ", molecule->title);
-    if (molecule)
-        sv_error_move(&error,
-                      (SvPlace){g_array_index(round->records, SvRecord, number).line + 1, 1});
-    complain(round, parcel, error);
+    if (batch->product == SV_BONDS_REVIEWS)
+        g_ptr_array_add(parcel->reviews, g_steal_pointer(&review));
+    else if (batch->format == SV_CHEM_JSON)
+        sv_review_append_json(review, parcel->output);
+    else
+        sv_review_append_csv(review, parcel->output);
 }
 
-static Parcel new_parcel(gsize bytes) {
-    return (Parcel){g_string_append_c(g_string_sized_new(bytes), SV_BONDS_OUTPUT),
-                    g_string_append_c(g_string_new(NULL), SV_BONDS_COMPLAINT)};
+static void write_entry(const Round *round, SvEntry *entry, Parcel *parcel) {
+    const SvMolecule *molecule = entry->molecule;
+    parcel->tally.records++;
+    if (round->batch->product != SV_BONDS_MOLECULES)
+        write_review(round, entry, parcel);
+    else if (!entry->error)
+        write_structures(round, entry->molecule, parcel->output, &entry->error);
+    if (entry->error) {
+        complain(round->batch, entry, parcel);
+        return;
+    }
+    parcel->tally.atoms += molecule->atom_count;
+    parcel->tally.merged_atoms += molecule->merged_atoms;
+    parcel->tally.stripped += molecule->verdict == SV_HYDROGENS_STRIPPED;
+    parcel->tally.unfinished += molecule->ending >= SV_ENDING_NOT_CONVERGED;
+}
+
+static void solve_entry(const Round *round, gsize number, Parcel *parcel) {
+    SvPerception how = {sv_job_options(round->job), round->job, round->on_job_thread};
+    SvEntry *entry = &round->entries[number];
+    Begun *begun = round->begun ? &round->begun[number] : NULL;
+    sv_perception_begin_phase(&how, "parse");
+    read_entry(round->batch, entry);
+    gboolean is_solved =
+        entry->molecule && (begun ? sv_perceive_finish(entry->molecule, begun->before,
+                                                       &begun->contacts, &how, &entry->error)
+                                  : sv_perceive(entry->molecule, &how, &entry->error));
+    parcel->is_cut_short |= !is_solved && !entry->error;
+    sv_perception_begin_phase(&how, "write");
+    if (!parcel->is_cut_short)
+        write_entry(round, entry, parcel);
+    g_clear_pointer(&entry->molecule, sv_molecule_free);
+}
+
+static gsize bytes_of(const SvEntry *entry) {
+    return entry->record ? sv_span_length(entry->record->text) : 0;
 }
 
 static void solve_parcel(void *data, size_t begin, size_t end, int worker) {
     Round *round = data;
     Parcel *parcel = &round->parcels[begin / round->parcel_size];
-    const SvRecord *records = (const SvRecord *)round->records->data;
-    *parcel = new_parcel(3 * (records[end - 1].text.end - records[begin].text.start));
+    gsize bytes = 0;
+    for (gsize number = begin; number < end && round->batch->product == SV_BONDS_MOLECULES;
+         number++)
+        bytes += bytes_of(&round->entries[number]);
+    *parcel = (Parcel){g_string_append_c(g_string_sized_new(3 * bytes), SV_BONDS_OUTPUT),
+                       g_string_append_c(g_string_new(NULL), SV_BONDS_COMPLAINT),
+                       g_ptr_array_new_with_free_func((GDestroyNotify)sv_review_free)};
     for (gsize number = begin; number < end; number++)
-        solve_record(round, number, parcel);
+        solve_entry(round, number, parcel);
 }
 
-static void deliver(const Round *round, Parcel *parcel, gboolean is_wanted) {
+static void add_to_tally(SvBondsTally *tally, const SvBondsTally *more) {
+    tally->records += more->records;
+    tally->failures += more->failures;
+    tally->stripped += more->stripped;
+    tally->unfinished += more->unfinished;
+    tally->atoms += more->atoms;
+    tally->merged_atoms += more->merged_atoms;
+    for (int status = 0; status < SV_STATUS_COUNT; status++)
+        tally->statuses[status] += more->statuses[status];
+}
+
+static void deliver(const Round *round, const Parcel *parcel, gboolean is_wanted) {
+    gboolean as_structs = round->batch->product == SV_BONDS_REVIEWS;
     GString *texts[] = {parcel->output, parcel->complaints};
     for (int i = 0; i < 2; i++)
-        if (is_wanted && texts[i]->len > 1)
+        if (is_wanted && !as_structs && texts[i]->len > 1)
             sv_job_deliver(round->job, g_string_free_to_bytes(texts[i]));
         else
             g_string_free(texts[i], TRUE);
-    if (!is_wanted)
-        return;
-    round->tally->records += parcel->tally.records;
-    round->tally->failures += parcel->tally.failures;
-    round->tally->stripped += parcel->tally.stripped;
-    round->tally->atoms += parcel->tally.atoms;
-    round->tally->merged_atoms += parcel->tally.merged_atoms;
+    if (is_wanted && as_structs)
+        sv_job_deliver(round->job, g_bytes_new_with_free_func(parcel->reviews, sizeof(GPtrArray),
+                                                              (GDestroyNotify)g_ptr_array_unref,
+                                                              parcel->reviews));
+    else
+        g_ptr_array_unref(parcel->reviews);
 }
 
-static void read_items(void *data, size_t begin, size_t end, int worker) {
+static void begin_range(void *data, size_t begin, size_t end, int worker) {
     Round *round = data;
-    for (Item *item = round->items + begin; item < round->items + end; item++) {
-        item->molecule = read_record(round, item - round->items, &item->error);
-        if (item->molecule)
-            item->before = sv_perceive_begin(item->molecule, sv_job_options(round->job));
+    for (size_t i = begin; i < end; i++) {
+        SvEntry *entry = &round->entries[i];
+        read_entry(round->batch, entry);
+        if (entry->molecule)
+            round->begun[i].before = sv_perceive_begin(entry->molecule, sv_job_options(round->job));
     }
 }
 
 static void search_on_gpu(Round *round, SvStream *gpu) {
-    guint count = round->records->len, read = 0;
+    guint count = round->count, read = 0;
     sv_job_begin_phase(round->job, "parse");
-    round->items = g_new0(Item, count);
-    sv_pool_for(sv_job_threads(round->job), count, round->parcel_size, read_items, round);
+    round->begun = g_new0(Begun, count);
+    sv_pool_for(sv_job_threads(round->job), count, round->parcel_size, begin_range, round);
     sv_job_begin_phase(round->job, "neighbours");
     g_autofree SvMolecule **molecules = g_new(SvMolecule *, count);
     g_autofree SvContacts *found = g_new(SvContacts, count);
     for (guint i = 0; i < count; i++)
-        if (round->items[i].molecule)
-            molecules[read++] = round->items[i].molecule;
+        if (round->entries[i].molecule)
+            molecules[read++] = round->entries[i].molecule;
     sv_contacts_find(molecules, read, gpu, found);
     for (guint i = count; i--;)
-        if (round->items[i].molecule)
-            round->items[i].contacts = found[--read];
+        if (round->entries[i].molecule)
+            round->begun[i].contacts = found[--read];
+}
+
+static gboolean has_large_entry(const Round *round) {
+    for (const SvEntry *entry = round->entries; entry < round->entries + round->count; entry++)
+        if ((entry->record && entry->record->element) || bytes_of(entry) > LARGE_RECORD_BYTES ||
+            (entry->molecule && entry->molecule->atom_count > LARGE_RECORD_ATOMS))
+            return TRUE;
+    return FALSE;
 }
 
 // A lone record, or a Tutte matrix that needs the GPU or all the cores, runs on the job's own
-// thread.
+// thread. FALSE means stop.
 static gboolean run_round(Round *round) {
     const SvBondsOptions *options = sv_job_options(round->job);
-    gsize count = round->records->len, threads = sv_job_threads(round->job);
+    gsize count = round->count, threads = sv_job_threads(round->job);
     SvStream *gpu = count > 1 ? sv_job_gpu(round->job, 0) : NULL;
-    gboolean is_large = FALSE;
-    for (gsize i = 0; i < count; i++) {
-        const SvRecord *record = &g_array_index(round->records, SvRecord, i);
-        is_large |= record->element || sv_span_length(record->text) > LARGE_RECORD_BYTES;
-    }
     round->on_job_thread =
-        count == 1 || (options->method == SV_BONDS_METHOD_TUTTE && (gpu || is_large));
+        count == 1 || (options->method == SV_BONDS_METHOD_TUTTE && (gpu || has_large_entry(round)));
     round->parcel_size = CLAMP(count / (4 * threads), 1, MOST_PARCEL_RECORDS);
     gsize parcel_count = SV_DIVIDE_UP(count, round->parcel_size);
     round->parcels = g_new(Parcel, parcel_count);
@@ -181,50 +226,52 @@ static gboolean run_round(Round *round) {
     sv_pool_for(round->on_job_thread ? 1 : (int)threads, count, round->parcel_size, solve_parcel,
                 round);
     gboolean is_whole = !gpu || !sv_stream_error(gpu);
-    for (gsize i = 0; i < parcel_count; i++) {
-        deliver(round, &round->parcels[i], is_whole);
-        is_whole &= !round->parcels[i].is_cut_short;
+    for (const Parcel *parcel = round->parcels; parcel < round->parcels + parcel_count; parcel++) {
+        if (is_whole)
+            add_to_tally(round->tally, &parcel->tally);
+        deliver(round, parcel, is_whole);
+        is_whole &= !parcel->is_cut_short;
     }
     g_clear_pointer(&round->parcels, g_free);
-    g_clear_pointer(&round->items, g_free);
+    g_clear_pointer(&round->begun, g_free);
     return is_whole;
 }
 
-// FALSE means stop.
-static gboolean run_file(Round *round) {
-    gsize bytes = (gsize)ROUND_BYTES_PER_THREAD * MIN(sv_job_threads(round->job), 64);
-    g_autoptr(GError) error = NULL;
-    sv_job_begin_phase(round->job, "split");
-    g_autoptr(SvRecords) records = sv_records_open(round->path, &error);
-    while (records && sv_records_take(records, bytes, round->records, &error) &&
-           round->records->len) {
+static gboolean run_rounds(Round *round, SvFeed *feed) {
+    while ((round->count = sv_feed_take(feed, &round->entries))) {
+        if (round->reference && !round->tally->records && sv_feed_is_one_file(feed)) {
+            sv_entry_read(round->entries);
+            sv_reference_meet(round->reference, round->entries);
+        }
         if (!sv_job_checkpoint(round->job) || !run_round(round))
             return FALSE;
         sv_job_begin_phase(round->job, "split");
-    }
-    if (error) {
-        Parcel parcel = new_parcel(0);
-        complain(round, &parcel, error);
-        deliver(round, &parcel, TRUE);
+        sv_job_set_share(round->job, sv_feed_share(feed));
     }
     return TRUE;
 }
 
 static SvOutcome run(SvJob *job, GError **error) {
-    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(SvRecord));
-    Round round = {job, sv_job_problem(job), .records = records, .tally = g_new0(SvBondsTally, 1)};
+    const SvBondsBatch *batch = sv_job_problem(job);
+    Round round = {job, batch, .tally = g_new0(SvBondsTally, 1)};
     sv_job_set_answer(job, round.tally, g_free);
-    gboolean goes_on = TRUE;
-    for (char **path = round.batch->paths; *path && goes_on; path++) {
-        round.path = *path;
-        goes_on = run_file(&round);
-    }
+    g_autoptr(SvReference) reference =
+        batch->reference ? sv_reference_load(batch->reference, job, error) : NULL;
+    if (batch->reference && !reference)
+        return *error ? SV_OUTCOME_FAILED : SV_OUTCOME_STOPPED;
+    round.reference = reference;
+    sv_job_begin_phase(job, "split");
+    g_autoptr(SvFeed) feed =
+        batch->paths ? sv_feed_of_files(batch->paths, sv_job_threads(job))
+                     : sv_feed_of_molecules(batch->molecules, batch->name, sv_job_threads(job));
+    gboolean is_whole = run_rounds(&round, feed);
+    round.tally->passed_over = sv_feed_passed_over(feed);
     sv_job_set_work(job, "atoms", round.tally->atoms);
     if (round.tally->failures)
         sv_job_miss(job);
     sv_job_note(job, "molecules", "%zu", round.tally->records);
     sv_job_note(job, "atoms", "%zu", round.tally->atoms);
-    return goes_on ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED;
+    return is_whole ? SV_OUTCOME_DONE : SV_OUTCOME_STOPPED;
 }
 
 const SvSolver sv_bonds_batch_solver = {&sv_bonds_option_table, run};

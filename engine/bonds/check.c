@@ -23,13 +23,19 @@ gboolean sv_molecule_check(const SvMolecule *molecule, GError **error) {
         valences[bond->atoms[1]] += bond->order;
     }
     int charge = 0;
+    gint64 electrons = 0;
     for (guint32 i = 0; i < molecule->atom_count; i++) {
         const SvAtom *atom = &molecule->atoms[i];
         charge += atom->charge;
+        electrons += atom->element + atom->hydrogens - atom->charge;
         if (!has_sound_shell(atom, valences[i] + atom->hydrogens))
             return sv_fail(error, SV_ERROR_CHECK, "the electrons of %s%u do not add up",
                            sv_elements[atom->element].symbol, i + 1);
     }
+    if (molecule->multiplicity &&
+        ((electrons + molecule->multiplicity) % 2 == 0 || sv_molecule_lacks_unpaired(molecule)))
+        return sv_fail(error, SV_ERROR_CHECK, "the electrons do not give the multiplicity %d",
+                       molecule->multiplicity);
     return !molecule->has_total_charge || charge == molecule->total_charge ||
            sv_fail(error, SV_ERROR_CHECK, "the charges add up to %d, not %d", charge,
                    molecule->total_charge);

@@ -2,6 +2,7 @@
 // them, and those need no sorting.
 #include "engine/bonds/connect.h"
 
+#include "engine/bonds/organometals.h"
 #include "engine/bonds/watch.h"
 
 // Excesses over the sum of the radii, in angstroms.
@@ -18,7 +19,7 @@ typedef struct {
     SvContacts *contacts; // an accepted one is single
     guint32 *degrees;
     SvAdjacency given, near; // the bonds that it had, and the contacts
-    gboolean has_fault;
+    gboolean adds_bonds, has_fault;
 } Connector;
 
 static guint most_neighbours(guint element) {
@@ -83,7 +84,11 @@ static void note_metal(Connector *c, SvContact *contact, gboolean writes_bond) {
     c->molecule->atoms[atoms[!metal]].flags |= SV_ATOM_BY_METAL;
     if (donor == SV_C || donor == SV_P || sv_element_is_metal(donor))
         c->molecule->atoms[atoms[metal]].flags |= SV_ATOM_BY_METAL;
-    if (!writes_bond || sv_element_is_metal(donor))
+    // Those of an organometal may turn out to be covalent.
+    gboolean may_be_covalent =
+        c->adds_bonds && sv_element_is_organometal(element_at(c, contact, metal));
+    if (sv_element_is_metal(donor) ? !may_be_covalent || !sv_element_is_organometal(donor)
+                                   : !may_be_covalent && !writes_bond)
         return;
     SvBond bond = {{atoms[!metal], atoms[metal]}, .order = SV_ORDER_COORDINATE};
     for (int axis = 0; axis < 3; axis++)
@@ -181,7 +186,8 @@ gboolean sv_connect(SvMolecule *molecule, SvContacts *contacts, const SvPercepti
     guint32 count = molecule->atom_count;
     g_autofree guint32 *degrees = g_new0(guint32, 2 * (gsize)count + 1);
     guint32 *sure_counts = degrees + count;
-    Connector c = {molecule, contacts, degrees};
+    Connector c = {molecule, contacts, degrees,
+                   .adds_bonds = !(molecule->lists_bonds && how->options->keep_bonds)};
     if (molecule->bond_count)
         c.given = sv_adjacency_make(count, molecule->bonds, molecule->bond_count, sizeof(SvBond));
     for (guint32 i = 0; i < molecule->bond_count; i++)
@@ -198,9 +204,8 @@ gboolean sv_connect(SvMolecule *molecule, SvContacts *contacts, const SvPercepti
             "no two atoms are within bonding distance; coordinates must be in angstroms");
 
     SvBondsWatch *watch = sv_watch_is_followed(how->watch) ? how->watch : NULL;
-    gboolean adds_bonds = !(molecule->lists_bonds && how->options->keep_bonds);
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
-    for (guint32 i = 0; i < contacts->count && adds_bonds; i++) {
+    for (guint32 i = 0; i < contacts->count && c.adds_bonds; i++) {
         SvContact *contact = &contacts->items[i];
         if (contact->bond.order != SV_ORDER_UNDECIDED)
             continue;
@@ -213,7 +218,9 @@ gboolean sv_connect(SvMolecule *molecule, SvContacts *contacts, const SvPercepti
     }
     gboolean is_whole = judge_in_order(&c, doubtful, watch);
     sv_adjacency_clear(&c.near);
+    guint32 given_count = molecule->bond_count;
     add_accepted(&c);
+    sv_organometals_bond(molecule, given_count, how->options->coordinate_bonds);
     return is_whole && (!c.has_fault ||
                         sv_molecule_blame(molecule, "these atoms have too many neighbours", error));
 }

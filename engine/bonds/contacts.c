@@ -12,6 +12,7 @@ enum { MOST_ATOMS_IN_ONE_CELL_GRID = 100, MOST_ATOMS_IN_A_CELL = 2000, MOST_PAIR
 // A site is an atom or, after those, an image.
 typedef struct {
     SvMolecule *molecule;
+    double slack;
     GArray *images; // or NULL
     guint32 first_site, site_count, first_cell, cell_count;
     SvVector corner;
@@ -33,8 +34,8 @@ static SvVector position_of(const Frame *frame, guint32 site) {
 }
 
 // A little more than half a contact, for the rounding of positions.
-static double reach_of(guint element) {
-    return sv_element_radius(element) + SV_CONTACT_SLACK / 2 + 0.002;
+static double reach_of(const Frame *frame, guint element) {
+    return sv_element_radius(element) + frame->slack / 2 + 0.002;
 }
 
 static gboolean share_a_factor(guint32 a, guint32 b) {
@@ -62,7 +63,7 @@ static SvCellGrid plan_grid(Frame *frame) {
     SvMolecule *molecule = frame->molecule;
     double width = 1;
     for (guint32 atom = 0; atom < molecule->atom_count; atom++)
-        width = MAX(width, 2 * reach_of(molecule->atoms[atom].element));
+        width = MAX(width, 2 * reach_of(frame, molecule->atoms[atom].element));
     frame->site_count = molecule->is_flat ? 0 : molecule->atom_count;
     if (frame->site_count && sv_molecule_is_periodic(molecule)) {
         frame->images = g_array_new(FALSE, FALSE, sizeof(SvAtomImage));
@@ -91,7 +92,7 @@ static SvCellGrid plan_grid(Frame *frame) {
 static SvCellAtom cell_atom_of(const Frame *frame, guint32 site) {
     SvVector position = sv_vector_subtract(position_of(frame, site), frame->corner);
     guint element = frame->molecule->atoms[site_of(frame, site).atom].element;
-    SvCellAtom atom = {.reach = (float)(reach_of(element) * SV_CELL_UNITS_PER_ANGSTROM)};
+    SvCellAtom atom = {.reach = (float)(reach_of(frame, element) * SV_CELL_UNITS_PER_ANGSTROM)};
     for (int axis = 0; axis < 3; axis++)
         atom.position[axis] =
             (gint32)MIN(position.axis[axis] * SV_CELL_UNITS_PER_ANGSTROM, G_MAXINT32);
@@ -139,11 +140,8 @@ static gboolean make_contact(const Frame *frame, guint32 one, guint32 other, SvC
         return FALSE;
     contact->bond =
         (SvBond){{first, second.atom}, {image[0], image[1], image[2]}, SV_ORDER_UNDECIDED};
-    double radii = sv_element_radius(molecule->atoms[first].element) +
-                   sv_element_radius(molecule->atoms[second.atom].element);
-    contact->excess =
-        (float)(sv_vector_length(sv_molecule_bond_vector(molecule, &contact->bond, first)) - radii);
-    return contact->excess < SV_CONTACT_SLACK;
+    contact->excess = (float)sv_molecule_bond_excess(molecule, &contact->bond);
+    return contact->excess < frame->slack;
 }
 
 static gboolean comes_before(const SvContact *one, const SvContact *other) {
@@ -202,12 +200,14 @@ static void deal_out_pairs(const SvCellSearch *search, guint32 pair_count, const
         sort_contacts(&found[i], frames[i].molecule->atom_count);
 }
 
-void sv_contacts_find(SvMolecule *const *molecules, guint count, SvStream *gpu, SvContacts *found) {
+static void find_all(SvMolecule *const *molecules, guint count, double slack, SvStream *gpu,
+                     SvContacts *found) {
     g_autofree Frame *frames = g_new(Frame, count);
     g_autofree SvCellGrid *grids = g_new(SvCellGrid, count);
     guint32 site_count = 0, cell_count = 0;
     for (guint i = 0; i < count; i++) {
-        frames[i] = (Frame){molecules[i], .first_site = site_count, .first_cell = cell_count};
+        frames[i] =
+            (Frame){molecules[i], slack, .first_site = site_count, .first_cell = cell_count};
         grids[i] = plan_grid(&frames[i]);
         site_count += frames[i].site_count;
         cell_count += frames[i].cell_count + 1;
@@ -237,4 +237,17 @@ void sv_contacts_find(SvMolecule *const *molecules, guint count, SvStream *gpu, 
     g_free(search.pairs);
     for (guint i = 0; i < count; i++)
         g_clear_pointer(&frames[i].images, g_array_unref);
+}
+
+void sv_contacts_find(SvMolecule *const *molecules, guint count, SvStream *gpu, SvContacts *found) {
+    find_all(molecules, count, SV_CONTACT_SLACK, gpu, found);
+}
+
+SvContacts sv_contacts_within(const SvMolecule *molecule, double slack) {
+    g_autoptr(SvMolecule) copy =
+        sv_molecule_is_periodic(molecule) ? sv_molecule_copy(molecule) : NULL;
+    SvMolecule *searched = copy ? copy : (SvMolecule *)molecule;
+    SvContacts found;
+    find_all(&searched, 1, slack, NULL, &found);
+    return found;
 }

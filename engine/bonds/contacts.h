@@ -20,3 +20,6 @@ typedef struct {
 // Fills one list for each molecule, in a single search. It first moves the atoms of a periodic
 // molecule into the cell. `gpu` may be NULL.
 void sv_contacts_find(SvMolecule *const *molecules, guint count, SvStream *gpu, SvContacts *found);
+
+// With another slack, and without moving an atom.
+SvContacts sv_contacts_within(const SvMolecule *molecule, double slack);

@@ -22,6 +22,12 @@ static inline gboolean sv_element_is_metal(guint element) {
     return sv_elements[element].electrons == 0;
 }
 
+// A metal of the d or f block, which may have unpaired electrons that no drawing shows.
+static inline gboolean sv_element_has_inner_shell_open(guint element) {
+    return (element >= 21 && element <= 29) || (element >= 39 && element <= 47) ||
+           (element >= 57 && element <= 79) || element >= 89;
+}
+
 static inline double sv_element_radius(guint element) {
     return sv_elements[element].radius * 0.01;
 }

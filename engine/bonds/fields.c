@@ -10,6 +10,13 @@ const char *sv_hydrogen_verdict_text(SvHydrogenVerdict verdict) {
     return texts[verdict];
 }
 
+const char *sv_ending_text(SvEnding ending) {
+    static const char *const texts[] = {"", "the calculation found an imaginary frequency",
+                                        "the optimisation did not converge",
+                                        "the calculation did not end normally"};
+    return texts[ending];
+}
+
 // "charge ATOM" or "bond ATOM ATOM ORDER", where order 0 forbids the bond.
 static gboolean read_pin(SvLines *lines, SvMolecule *molecule, const SvAdjacency *graph) {
     SvSpan kind = sv_span_take_word(&lines->words);
@@ -44,6 +51,18 @@ static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule)
             molecule->has_total_charge =
                 sv_span_to_integer(sv_span_trim(lines->line), &molecule->total_charge) &&
                 ABS(molecule->total_charge) <= SV_MOST_ATOMS;
+        } else if (sv_span_starts(name, "multiplicity>")) {
+            if (!sv_lines_integer(lines, sv_span_trim(lines->line), 1, SV_MOST_MULTIPLICITY,
+                                  "a multiplicity", &molecule->multiplicity))
+                return FALSE;
+        } else if (sv_span_starts(name, "calculation>")) {
+            for (SvEnding ending = 0; ending <= SV_ENDING_CUT_SHORT; ending++)
+                if (sv_span_is(sv_span_trim(lines->line), sv_ending_text(ending)))
+                    molecule->ending = ending;
+        } else if (sv_span_starts(name, "file>")) {
+            SvSpan file = sv_span_trim(lines->line);
+            g_free(molecule->file);
+            molecule->file = g_strndup(file.start, sv_span_length(file));
         } else if (sv_span_starts(name, "lattice>")) {
             SvSpan flags = lines->line;
             for (int i = 0; i < 9; i++)
@@ -137,6 +156,19 @@ static void write_charge(const SvMolecule *molecule, GString *out) {
         g_string_append(out, ">  <" PREFIX "charge>\nunknown\n\n");
 }
 
+static void write_origin(const SvMolecule *molecule, GString *out) {
+    if (molecule->file) {
+        // A name may neither break the line nor end the record.
+        g_autofree char *line = g_strdelimit(g_strdup(molecule->file), "\r\n", ' ');
+        g_string_append_printf(out, ">  <" PREFIX "file>\n%s%s\n\n", *line == '$' ? " " : "", line);
+    }
+    if (molecule->ending)
+        g_string_append_printf(out, ">  <" PREFIX "calculation>\n%s\n\n",
+                               sv_ending_text(molecule->ending));
+    if (molecule->multiplicity)
+        g_string_append_printf(out, ">  <" PREFIX "multiplicity>\n%d\n\n", molecule->multiplicity);
+}
+
 void sv_fields_write(const SvMolecule *molecule, GString *out) {
     if (molecule->fields)
         g_string_append_len(out, molecule->fields->str, (gssize)molecule->fields->len);
@@ -149,6 +181,7 @@ void sv_fields_write(const SvMolecule *molecule, GString *out) {
     }
     if (molecule->merged_atoms)
         g_string_append_printf(out, ">  <" PREFIX "merged_atoms>\n%u\n\n", molecule->merged_atoms);
+    write_origin(molecule, out);
     write_charge(molecule, out);
     write_pins(molecule, out);
     for (int resonating = 1; resonating >= 0 && molecule->knows_resonance; resonating--)

@@ -1,10 +1,19 @@
 #include "engine/bonds/molecule.h"
 
+#include "engine/core/output.h"
+
 #include <string.h>
 
 SvMolecule *sv_molecule_new(void) {
     SvMolecule *molecule = g_new0(SvMolecule, 1);
     molecule->title = g_strdup("");
+    return molecule;
+}
+
+SvMolecule *sv_molecule_unreadable(const GError *why) {
+    SvMolecule *molecule = sv_molecule_new();
+    molecule->unreadable = sv_error_describe(why, NULL);
+    molecule->lost_detail = TRUE;
     return molecule;
 }
 
@@ -17,6 +26,8 @@ SvMolecule *sv_molecule_copy(const SvMolecule *molecule) {
     copy->labels = g_memdup2(molecule->labels, copy->atom_count * sizeof(SvAtomLabel));
     copy->title = g_strdup(molecule->title);
     copy->comment = g_strdup(molecule->comment);
+    copy->file = g_strdup(molecule->file);
+    copy->unreadable = g_strdup(molecule->unreadable);
     if (molecule->fields)
         copy->fields = g_string_new_len(molecule->fields->str, (gssize)molecule->fields->len);
     return copy;
@@ -30,6 +41,8 @@ void sv_molecule_free(SvMolecule *molecule) {
     g_free(molecule->labels);
     g_free(molecule->title);
     g_free(molecule->comment);
+    g_free(molecule->file);
+    g_free(molecule->unreadable);
     if (molecule->fields)
         g_string_free(molecule->fields, TRUE);
     g_free(molecule);
@@ -125,6 +138,12 @@ SvVector sv_molecule_bond_vector(const SvMolecule *molecule, const SvBond *bond,
     return from == bond->atoms[0] ? along : sv_vector_scale(along, -1);
 }
 
+double sv_molecule_bond_excess(const SvMolecule *molecule, const SvBond *bond) {
+    return sv_vector_length(sv_molecule_bond_vector(molecule, bond, bond->atoms[0])) -
+           (sv_element_radius(molecule->atoms[bond->atoms[0]].element) +
+            sv_element_radius(molecule->atoms[bond->atoms[1]].element));
+}
+
 SvVector sv_molecule_centre(const SvMolecule *molecule) {
     SvVector centre = {0};
     for (guint32 atom = 0; atom < molecule->atom_count; atom++)
@@ -137,6 +156,23 @@ int sv_molecule_charge(const SvMolecule *molecule) {
     for (guint32 atom = 0; atom < molecule->atom_count; atom++)
         charge += molecule->atoms[atom].charge;
     return charge;
+}
+
+int sv_molecule_unpaired(const SvMolecule *molecule) {
+    int unpaired = 0;
+    for (guint32 atom = 0; atom < molecule->atom_count; atom++)
+        unpaired += molecule->atoms[atom].unpaired;
+    return unpaired;
+}
+
+// One short is enough: the odd electron of a lone sodium atom is not drawn.
+gboolean sv_molecule_lacks_unpaired(const SvMolecule *molecule) {
+    if (molecule->multiplicity < 3)
+        return FALSE;
+    for (guint32 atom = 0; atom < molecule->atom_count; atom++)
+        if (sv_element_has_inner_shell_open(molecule->atoms[atom].element))
+            return FALSE;
+    return sv_molecule_unpaired(molecule) < molecule->multiplicity - 2;
 }
 
 void sv_molecule_imply_hydrogens(SvMolecule *molecule) {
@@ -170,16 +206,18 @@ char *sv_molecule_formula(const SvMolecule *molecule) {
         counts[SV_H] += molecule->atoms[i].hydrogens;
     }
     guint8 order[2 + SV_ELEMENT_COUNT] = {SV_C, SV_H};
+    gsize end = 2;
     for (guint element = 0; element < SV_ELEMENT_COUNT; element++)
-        order[2 + element] = element;
-    qsort(order + 2, SV_ELEMENT_COUNT, 1, compare_symbols);
+        if (counts[element])
+            order[end++] = element;
+    qsort(order + 2, end - 2, 1, compare_symbols);
     GString *formula = g_string_new(NULL);
-    for (gsize i = counts[SV_C] ? 0 : 2; i < sizeof order; i++) {
+    for (gsize i = counts[SV_C] ? 0 : 2; i < end; i++) {
         guint32 count = counts[order[i]];
         if (count)
             g_string_append(formula, sv_elements[order[i]].symbol);
         if (count > 1)
-            g_string_append_printf(formula, "%u", count);
+            sv_append_integer(formula, count);
         counts[order[i]] = 0;
     }
     return g_string_free(formula, FALSE);
@@ -189,17 +227,22 @@ char *sv_molecule_atom_name(const SvMolecule *molecule, guint32 atom) {
     return g_strdup_printf("%s%u", sv_elements[molecule->atoms[atom].element].symbol, atom + 1);
 }
 
+void sv_molecule_list_faults(const SvMolecule *molecule, const char *separator, guint most,
+                             GString *out) {
+    guint32 count = 0;
+    for (guint32 atom = 0; atom < molecule->atom_count; atom++) {
+        if (!(molecule->atoms[atom].flags & SV_ATOM_AT_FAULT) || ++count > most)
+            continue;
+        g_autofree char *name = sv_molecule_atom_name(molecule, atom);
+        g_string_append(g_string_append(out, count > 1 ? separator : ""), name);
+    }
+    if (count > most)
+        g_string_append_printf(out, " and %u more", count - most);
+}
+
 gboolean sv_molecule_blame(const SvMolecule *molecule, const char *complaint, GError **error) {
     enum { MOST_NAMED = 10 };
     g_autoptr(GString) names = g_string_new(NULL);
-    guint32 count = 0;
-    for (guint32 atom = 0; atom < molecule->atom_count; atom++) {
-        if (!(molecule->atoms[atom].flags & SV_ATOM_AT_FAULT) || ++count > MOST_NAMED)
-            continue;
-        g_autofree char *name = sv_molecule_atom_name(molecule, atom);
-        g_string_append_printf(names, "%s %s", count > 1 ? "," : ":", name);
-    }
-    if (count > MOST_NAMED)
-        g_string_append_printf(names, " and %u more", count - MOST_NAMED);
-    return sv_fail(error, SV_ERROR_INPUT, "%s%s", complaint, names->str);
+    sv_molecule_list_faults(molecule, ", ", MOST_NAMED, names);
+    return sv_fail(error, SV_ERROR_INPUT, "%s%s%s", complaint, names->len ? ": " : "", names->str);
 }

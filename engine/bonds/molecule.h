@@ -6,7 +6,7 @@
 #include "engine/bonds/vector.h"
 #include "engine/core/error.h"
 
-enum { SV_MOST_ATOMS = 20000000, SV_MOST_CHARGE = 15 };
+enum { SV_MOST_ATOMS = 20000000, SV_MOST_CHARGE = 15, SV_MOST_MULTIPLICITY = 200 };
 #define SV_MOST_COORDINATE 1e6
 
 typedef enum {
@@ -67,12 +67,22 @@ typedef enum {
     SV_HYDROGENS_STRIPPED, // some were missing, and the geometry decided
 } SvHydrogenVerdict;
 
+// Of the calculation that gave the geometry.
+typedef enum {
+    SV_ENDING_USUAL,  // or not known
+    SV_ENDING_SADDLE, // it found an imaginary frequency
+    SV_ENDING_NOT_CONVERGED,
+    SV_ENDING_CUT_SHORT,
+} SvEnding;
+
 typedef struct {
     SvAtom *atoms;
     SvBond *bonds;
     SvAtomLabel *labels; // one for each atom, or NULL
     guint32 atom_count, bond_count, atom_capacity, bond_capacity;
     char *title, *comment; // single lines; the comment may be NULL
+    char *file;            // that it came from, when it is one of a folder's; or NULL
+    char *unreadable;      // why it has no atoms, when it stands in for a bad record; or NULL
     GString *fields;       // an SDF record's data items as they were written, or NULL
     SvVector lattice[3];
     gboolean has_lattice, periodic[3];
@@ -82,11 +92,15 @@ typedef struct {
     gboolean lost_detail; // the file held more than this struct does
     gboolean has_total_charge, knows_resonance;
     int total_charge;
+    int multiplicity; // 0 when it is not known
+    SvEnding ending;
     guint32 merged_atoms; // that a periodic frame listed again at the same place
     SvHydrogenVerdict verdict;
 } SvMolecule;
 
 SvMolecule *sv_molecule_new(void);
+// Stands in for a record that could not be read.
+SvMolecule *sv_molecule_unreadable(const GError *why);
 SvMolecule *sv_molecule_copy(const SvMolecule *molecule);
 void sv_molecule_free(SvMolecule *molecule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvMolecule, sv_molecule_free)
@@ -114,8 +128,13 @@ SvAdjacency sv_molecule_adjacency(const SvMolecule *molecule);
 SvVector sv_molecule_shift(const SvMolecule *molecule, double a, double b, double c);
 // Along a bond, away from one of its atoms.
 SvVector sv_molecule_bond_vector(const SvMolecule *molecule, const SvBond *bond, guint32 from);
+// How much longer a bond is than the sum of its atoms' covalent radii.
+double sv_molecule_bond_excess(const SvMolecule *molecule, const SvBond *bond);
 SvVector sv_molecule_centre(const SvMolecule *molecule);
 int sv_molecule_charge(const SvMolecule *molecule);
+int sv_molecule_unpaired(const SvMolecule *molecule);
+// Whether the multiplicity needs more unpaired electrons than the atoms have, or a metal may hide.
+gboolean sv_molecule_lacks_unpaired(const SvMolecule *molecule);
 
 // As a molfile implies: an atom has the hydrogens that fill its valence, unless one of its bonds
 // has no plain order, which leaves it open.
@@ -126,6 +145,11 @@ char *sv_molecule_formula(const SvMolecule *molecule);
 
 // "C12", counting from 1.
 char *sv_molecule_atom_name(const SvMolecule *molecule, guint32 atom);
+
+// Appends the names of the first `most` atoms that are marked at fault, and how many more there
+// are.
+void sv_molecule_list_faults(const SvMolecule *molecule, const char *separator, guint most,
+                             GString *out);
 
 // Fails with "`complaint`: C3, N7 and 2 more", naming the atoms that are marked at fault.
 gboolean sv_molecule_blame(const SvMolecule *molecule, const char *complaint, GError **error);

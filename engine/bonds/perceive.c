@@ -118,9 +118,15 @@ static gboolean is_complete(const SvSkeleton *skeleton, const guint8 *suspects,
     return fits;
 }
 
+// Whoever knows the multiplicity has counted every electron, and so every hydrogen.
+static SvHydrogenMode hydrogen_mode(const SvMolecule *molecule, const SvPerception *how) {
+    SvHydrogenMode mode = how->options->hydrogens;
+    return mode == SV_HYDROGENS_AUTO && molecule->multiplicity ? SV_HYDROGENS_PRESENT : mode;
+}
+
 static void judge_hydrogens(SvSkeleton *skeleton, const SvPerception *how) {
     SvMolecule *molecule = skeleton->molecule;
-    SvHydrogenMode mode = how->options->hydrogens;
+    SvHydrogenMode mode = hydrogen_mode(molecule, how);
     if (molecule->is_flat || mode == SV_HYDROGENS_PRESENT)
         return;
     g_autofree guint8 *suspects =
@@ -163,7 +169,7 @@ static gboolean assign(SvMolecule *molecule, const SvPerception *how, GError **e
     if (molecule->is_flat || molecule->verdict == SV_HYDROGENS_STRIPPED)
         sv_skeleton_find_rings(&skeleton);
     gboolean is_sound = sv_assign(&skeleton, how, error);
-    if (is_sound && !molecule->is_flat && how->options->hydrogens == SV_HYDROGENS_AUTO)
+    if (is_sound && !molecule->is_flat && hydrogen_mode(molecule, how) == SV_HYDROGENS_AUTO)
         is_sound = sv_hydrogens_check_shapes(&skeleton, error);
     if (is_sound && molecule->knows_resonance)
         mark_equivalent_ends(&skeleton);
@@ -191,8 +197,8 @@ static gboolean merge_repeats(SvMolecule *molecule, SvAtom *before, const SvCont
     return molecule->merged_atoms > 0;
 }
 
-gboolean sv_perceive_finish(SvMolecule *molecule, SvAtom *before, SvContacts *contacts,
-                            const SvPerception *how, GError **error) {
+static gboolean choose_bonds(SvMolecule *molecule, SvAtom *before, SvContacts *contacts,
+                             const SvPerception *how, GError **error) {
     sv_perception_begin_phase(how, "connect");
     if (before && merge_repeats(molecule, before, contacts)) {
         g_free(contacts->items);
@@ -204,7 +210,24 @@ gboolean sv_perceive_finish(SvMolecule *molecule, SvAtom *before, SvContacts *co
     if (before)
         sv_periodic_unwrap(molecule, before);
     g_free(before);
-    return is_connected && assign(molecule, how, error);
+    return is_connected;
+}
+
+gboolean sv_perceive_finish(SvMolecule *molecule, SvAtom *before, SvContacts *contacts,
+                            const SvPerception *how, GError **error) {
+    return choose_bonds(molecule, before, contacts, how, error) && assign(molecule, how, error);
+}
+
+gboolean sv_perceive_neighbours(SvMolecule *molecule, const SvBondsOptions *options,
+                                GError **error) {
+    SvAtom *before = sv_perceive_begin(molecule, options);
+    SvContacts contacts;
+    sv_contacts_find(&molecule, 1, NULL, &contacts);
+    if (!choose_bonds(molecule, before, &contacts, &(SvPerception){options}, error) &&
+        !molecule->bond_count)
+        return FALSE;
+    g_clear_error(error);
+    return TRUE;
 }
 
 gboolean sv_perceive(SvMolecule *molecule, const SvPerception *how, GError **error) {

@@ -28,8 +28,13 @@ typedef struct {
 // marked, and FALSE with no error means that it was stopped.
 gboolean sv_perceive(SvMolecule *molecule, const SvPerception *how, GError **error);
 
-// The same in two halves, so that one search between them can find the contacts of many molecules.
-// The second frees the contacts and what the first gave.
+// Only which atoms are bonded. An atom with too many neighbours keeps the nearest, and is no
+// failure.
+gboolean sv_perceive_neighbours(SvMolecule *molecule, const SvBondsOptions *options,
+                                GError **error);
+
+// A whole perception in two halves, so that one search between them can find the contacts of many
+// molecules. The second frees the contacts and what the first gave.
 SvAtom *sv_perceive_begin(SvMolecule *molecule, const SvBondsOptions *options);
 gboolean sv_perceive_finish(SvMolecule *molecule, SvAtom *before, SvContacts *contacts,
                             const SvPerception *how, GError **error);

@@ -64,24 +64,36 @@ static gboolean read_columns(const SvLines *lines, SvSpan properties, Columns *c
            sv_lines_fail(lines, properties, "properties that have species and pos");
 }
 
-static gboolean read_charge(const SvLines *lines, SvSpan value, SvMolecule *molecule) {
+static SvSpan without_punctuation(SvSpan value) {
     while (sv_span_length(value) && strchr("=,;", value.end[-1]))
         value.end--;
+    return value;
+}
+
+// A title is free text, so only a number counts as a multiplicity.
+static void read_multiplicity(SvSpan value, SvMolecule *molecule) {
+    int number;
+    if (value.start && sv_span_to_integer(without_punctuation(value), &number) && number >= 1 &&
+        number <= SV_MOST_MULTIPLICITY)
+        molecule->multiplicity = number;
+}
+
+static gboolean read_charge(const SvLines *lines, SvSpan value, SvMolecule *molecule) {
     molecule->has_total_charge = TRUE;
-    return sv_lines_integer(lines, value, -SV_MOST_ATOMS, SV_MOST_ATOMS, "a whole total charge",
-                            &molecule->total_charge);
+    return sv_lines_integer(lines, without_punctuation(value), -SV_MOST_ATOMS, SV_MOST_ATOMS,
+                            "a whole total charge", &molecule->total_charge);
 }
 
 // The title keeps all but what describes the file's own layout.
 static gboolean read_title(const SvLines *lines, SvMolecule *molecule, Columns *columns) {
-    enum { LATTICE, FLAGS, PROPERTIES, CHARGE, KEYS };
-    static const char *const keys[] = {"Lattice", "pbc", "Properties", "charge"};
+    enum { LATTICE, FLAGS, PROPERTIES, CHARGE, MULTIPLICITY, KEYS };
+    static const char *const keys[] = {"Lattice", "pbc", "Properties", "charge", "multiplicity"};
     SvSpan values[KEYS], title = lines->line;
     g_autofree char *kept = g_strndup(title.start, sv_span_length(title));
     for (int key = 0; key < KEYS; key++) {
         SvSpan pair;
         values[key] = find_value(title, keys[key], &pair);
-        if (values[key].start && key != CHARGE)
+        if (values[key].start && key < CHARGE)
             memset(kept + (pair.start - title.start), '\n', sv_span_length(pair));
     }
     gsize length = 0;
@@ -89,6 +101,7 @@ static gboolean read_title(const SvLines *lines, SvMolecule *molecule, Columns *
         if (kept[i] != '\n')
             kept[length++] = kept[i];
     sv_molecule_set_title(molecule, kept, length);
+    read_multiplicity(values[MULTIPLICITY], molecule);
     return (!values[LATTICE].start ||
             sv_read_lattice(lines, values[LATTICE], values[FLAGS], molecule)) &&
            (!values[PROPERTIES].start || read_columns(lines, values[PROPERTIES], columns)) &&

@@ -11,9 +11,15 @@ typedef enum {
     SV_CHEM_CML,
     SV_CHEM_SMILES,
     SV_CHEM_JSON,
-    SV_CHEM_PDB,
+    SV_CHEM_PDB, // this and those below are only read
+    SV_CHEM_GAUSSIAN,
+    SV_CHEM_ORCA,
     SV_CHEM_UNKNOWN
 } SvChemFormat;
+
+static inline gboolean sv_chem_format_is_calculation(SvChemFormat format) {
+    return format == SV_CHEM_GAUSSIAN || format == SV_CHEM_ORCA;
+}
 
 // By the suffix, less that of any compression.
 SvChemFormat sv_chem_format_of_name(const char *path);
@@ -25,7 +31,7 @@ typedef struct {
     SvSpan text;
     const SvXml *element; // for CML
     guint line;
-    const char *untitled; // the title for a PDB record that has none
+    const char *untitled; // the title for a calculation, or a PDB record that has none
 } SvRecord;
 
 typedef struct SvRecords SvRecords;
@@ -35,6 +41,10 @@ SvRecords *sv_records_open(const char *path, GError **error);
 SvRecords *sv_records_from_bytes(GBytes *bytes, const char *name, GError **error);
 void sv_records_free(SvRecords *records);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvRecords, sv_records_free)
+
+SvChemFormat sv_records_format(const SvRecords *records);
+// Whether the first take will have every record, as of a short file or a calculation.
+gboolean sv_records_come_at_once(const SvRecords *records);
 
 // Replaces the SvRecord array with the next records, about `bytes` of them and at least one, which
 // last until the next call. It is empty at the end. A file with no record is an error.
@@ -50,6 +60,7 @@ gboolean sv_read_xyz(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_pdb(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_mol2(SvLines *lines, SvMolecule *molecule);
+gboolean sv_read_calculation(const SvLines *whole, SvChemFormat format, SvMolecule *molecule);
 gboolean sv_read_cml(const SvXml *element, SvMolecule *molecule, GError **error);
 // Nine numbers, and three flags if `flags` is not empty.
 gboolean sv_read_lattice(const SvLines *lines, SvSpan numbers, SvSpan flags, SvMolecule *molecule);

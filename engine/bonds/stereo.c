@@ -114,6 +114,7 @@ SvStereo sv_stereo_find(const SvMolecule *molecule, const SvAdjacency *graph) {
             stereo.is_centre[atom] =
                 compare_neighbours(molecule, graph, stereo.classes, in_ring, atom, SV_NOBODY);
     keep_paired_centres(graph, in_ring, stereo.is_centre);
+    gboolean has_ring_candidate = FALSE;
     for (guint32 i = 0; i < molecule->bond_count; i++) {
         const SvBond *bond = &molecule->bonds[i];
         stereo.has_two_sides[i] = bond->order == SV_ORDER_DOUBLE &&
@@ -123,8 +124,11 @@ SvStereo sv_stereo_find(const SvMolecule *molecule, const SvAdjacency *graph) {
             stereo.has_two_sides[i] = can_take_sides(molecule, graph, bond->atoms[end]) &&
                                       compare_neighbours(molecule, graph, stereo.classes, in_ring,
                                                          bond->atoms[end], i) == DISTINCT;
+        has_ring_candidate |= stereo.has_two_sides[i] && in_ring[i];
     }
     // A ring of seven or fewer leaves no choice.
+    if (!has_ring_candidate)
+        return stereo;
     g_autoptr(GArray) rings = sv_rings_find(graph, NULL, 7);
     for (guint i = 0; i < rings->len; i++)
         for (guint k = 0; k < g_array_index(rings, SvRing, i).size; k++)

@@ -1,6 +1,7 @@
 // A vertex is a slot, and a bond joins each usable slot of one atom to each of the other's. With
 // any charge allowed, a single slot pays for its cheapest way. For a set charge, an ion must take a
-// token of its sign instead; tokens of opposite sign cancel, and none may be left over.
+// token of its sign instead; tokens of opposite sign cancel, and none may be left over. A
+// radical may take a token too, which is how a multiplicity asks for them.
 #include "engine/bonds/system.h"
 
 #include "engine/bonds/weighted.h"
@@ -8,6 +9,8 @@
 #include <string.h>
 
 enum { LARGE_SYSTEM_ATOMS = 1000, SPARE_TOKENS = 2, MOST_TOKEN_EDGES = 20000000 };
+
+enum { TOKEN_WAYS = SV_AS_RADICAL + 1 };
 
 // In a large sheet only clear evidence counts, which leaves a plain matching as a good start.
 static const gint32 FAINT_PRICE = SV_PRICE(2.5);
@@ -18,7 +21,7 @@ typedef struct {
     SvValences *valences;
     guint32 *first_slots;
     gboolean has_tokens;
-    guint32 slot_count, token_counts[2]; // anions', then cations'
+    guint32 slot_count, token_counts[TOKEN_WAYS];
     gint32 *prices;
     SvPricedEdge *edges;
     guint32 *bond_of_edge; // for the first `bond_edge_count` edges
@@ -107,22 +110,26 @@ static void add_bond_edges(Gadget *g) {
     g->bond_edge_count = g->edge_count;
 }
 
+// Tokens follow the slots, in the order of their ways.
+static guint32 first_token(const Gadget *g, guint way) {
+    return way ? first_token(g, way - 1) + g->token_counts[way - 1] : g->slot_count;
+}
+
 static void add_other_edges(Gadget *g) {
-    guint32 first_tokens[2] = {g->slot_count, g->slot_count + g->token_counts[0]};
     for (guint32 i = 0; i < g->system->atom_count; i++) {
         const SvValences *valences = &g->valences[i];
         if (valences->pair_price < SV_PRICE_NEVER)
             add_edge(g, g->first_slots[i], g->first_slots[i] + 1, valences->pair_price);
         for (guint slot = 0; slot < valences->slot_count && g->has_tokens; slot++)
-            for (SvWay way = SV_AS_ANION; way <= SV_AS_CATION; way++)
+            for (guint way = 0; way < TOKEN_WAYS; way++)
                 for (guint32 token = 0;
                      token < g->token_counts[way] && valences->prices[slot][way] < SV_PRICE_NEVER;
                      token++)
-                    add_edge(g, g->first_slots[i] + slot, first_tokens[way] + token,
+                    add_edge(g, g->first_slots[i] + slot, first_token(g, way) + token,
                              valences->prices[slot][way]);
     }
     for (guint32 token = 0; token < MIN(g->token_counts[0], g->token_counts[1]); token++)
-        add_edge(g, first_tokens[0] + token, first_tokens[1] + token, 0);
+        add_edge(g, first_token(g, SV_AS_ANION) + token, first_token(g, SV_AS_CATION) + token, 0);
 }
 
 static void start_graph(Gadget *g, guint32 vertex_count) {
@@ -174,10 +181,13 @@ static void apply_to_atom(const Gadget *g, SvSystem *system, guint32 place) {
                 edge >= g->bond_edge_count && sv_elements[atom->element].electrons == 4;
             continue;
         }
-        SvWay way = partner < g->slot_count + g->token_counts[0] ? SV_AS_ANION : SV_AS_CATION;
+        SvWay way = partner < first_token(g, SV_AS_CATION)    ? SV_AS_ANION
+                    : partner < first_token(g, SV_AS_RADICAL) ? SV_AS_CATION
+                                                              : SV_AS_RADICAL;
         way = edge == SV_NOBODY ? way_when_single(g, valences, slot) : way;
         give_up_slot(atom, way);
         system->cation_slots += way == SV_AS_CATION;
+        system->radical_slots += way == SV_AS_RADICAL;
         if (valences->prices[slot][way] >= SV_PRICE_NEVER)
             atom->flags |= SV_ATOM_AT_FAULT;
     }
@@ -197,21 +207,41 @@ static void apply_matching(const Gadget *g, SvSystem *system, gint64 price) {
 }
 
 // A metal is neutral sooner among other metals, carbons and phosphines than among harder donors.
-static gint64 solve_metal(SvAtom *atom, SvSystem *system, int charge, gboolean apply) {
-    const char *charges = sv_elements[atom->element].charges;
-    int commonest = atom->flags & SV_ATOM_HELD ? atom->charge : charges[0] - '0';
-    gint64 price = SV_PRICE_NEVER;
-    charge = charge == SV_ANY_CHARGE ? commonest : charge;
-    if (charge == commonest) {
-        price = 0;
-    } else if (!(atom->flags & SV_ATOM_HELD) && charge >= 0 && charge < 10) {
-        const char *usual = strchr(charges, '0' + charge);
-        if (usual)
-            price = SV_PRICE(1) * (usual - charges);
-        else if (charge < commonest)
-            price = SV_PRICE((atom->flags & SV_ATOM_BY_METAL ? 1.4 : 5) * (commonest - charge) +
-                             (charge ? 2 : 0));
+static gint64 price_of_state(const SvAtom *metal, int state) {
+    const char *usual = sv_elements[metal->element].charges;
+    int commonest = usual[0] - '0';
+    const char *place = state >= 0 && state < 10 ? strchr(usual, '0' + state) : NULL;
+    if (place)
+        return SV_PRICE(1) * (place - usual);
+    if (state < 0 || state > commonest)
+        return SV_PRICE_NEVER;
+    return SV_PRICE((metal->flags & SV_ATOM_BY_METAL ? 1.4 : 5) * (commonest - state) +
+                    (state ? 2 : 0));
+}
+
+// Its charge is its oxidation state less its covalent bonds. With any of those, it takes the usual
+// state that leaves it nearest to neutral without unpairing an electron.
+static int likeliest_charge(const SvAtom *metal, int bonds) {
+    const char *usual = sv_elements[metal->element].charges;
+    int charge = *usual - '0' - bonds;
+    for (; *usual && bonds; usual++) {
+        int other = *usual - '0' - bonds;
+        gboolean is_nearer = ABS(other) < ABS(charge) || (other == -charge && other > 0);
+        charge = is_nearer && (other - charge) % 2 == 0 ? other : charge;
     }
+    return charge;
+}
+
+static gint64 solve_metal(const SvSkeleton *skeleton, SvSystem *system, int charge,
+                          gboolean apply) {
+    SvAtom *atom = &skeleton->molecule->atoms[system->atoms[0]];
+    gboolean is_held = (atom->flags & SV_ATOM_HELD) != 0;
+    int bonds = (int)sv_adjacency_degree(&skeleton->graph, system->atoms[0]);
+    int likeliest = is_held ? atom->charge : likeliest_charge(atom, bonds);
+    charge = charge == SV_ANY_CHARGE ? likeliest : charge;
+    gint64 price = charge == likeliest ? 0
+                   : is_held           ? SV_PRICE_NEVER
+                             : price_of_state(atom, charge + bonds) + (bonds ? SV_PRICE(2) : 0);
     if (apply) {
         atom->charge = (gint8)charge;
         *system = (SvSystem){system->atoms, 1, price, charge};
@@ -222,7 +252,7 @@ static gint64 solve_metal(SvAtom *atom, SvSystem *system, int charge, gboolean a
 gint64 sv_system_solve(SvSystemSolver *solver, SvSystem *system, int charge, gboolean apply) {
     SvAtom *first = &solver->skeleton->molecule->atoms[system->atoms[0]];
     if (sv_element_is_metal(first->element))
-        return solve_metal(first, system, charge, apply);
+        return solve_metal(solver->skeleton, system, charge, apply);
     g_auto(Gadget) g = {solver, system, g_new(SvValences, system->atom_count),
                         g_new(guint32, system->atom_count), charge != SV_ANY_CHARGE};
     int top_charge = list_slots(&g);
@@ -231,8 +261,9 @@ gint64 sv_system_solve(SvSystemSolver *solver, SvSystem *system, int charge, gbo
         int cations = system->cation_slots + MAX(0, charge - system->charge) + SPARE_TOKENS;
         g.token_counts[SV_AS_CATION] = MAX(cations, -surplus);
         g.token_counts[SV_AS_ANION] = g.token_counts[SV_AS_CATION] + surplus;
+        g.token_counts[SV_AS_RADICAL] = system->least_radicals;
     }
-    guint32 token_count = g.token_counts[0] + g.token_counts[1];
+    guint32 token_count = first_token(&g, TOKEN_WAYS) - g.slot_count;
     if ((gsize)token_count * g.slot_count > MOST_TOKEN_EDGES)
         return system->price + SV_PRICE_NEVER;
     start_graph(&g, g.slot_count + token_count);

@@ -11,7 +11,8 @@ typedef struct {
     guint32 atom_count;
     // Of the states that it has now:
     gint64 price;
-    int charge, cation_slots;
+    int charge, cation_slots, radical_slots;
+    int least_radicals; // that a solution with a set charge must have
 } SvSystem;
 
 typedef struct {

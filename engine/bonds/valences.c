@@ -1,6 +1,7 @@
 // The states of an atom whose hydrogens are known. Each price is the step from the state above.
 #include "engine/bonds/valences.h"
 
+#include "engine/bonds/radicals.h"
 #include "engine/bonds/stripped.h"
 
 // What an angstrom on a multiple bond costs.
@@ -32,6 +33,15 @@ guint sv_skeleton_count_terminal(const SvSkeleton *skeleton, guint32 atom, guint
         count += skeleton->molecule->atoms[link->to].element == element &&
                  sv_adjacency_degree(&skeleton->graph, link->to) == 1;
     return count;
+}
+
+double sv_skeleton_angle(const SvSkeleton *skeleton, guint32 atom) {
+    const SvMolecule *molecule = skeleton->molecule;
+    const SvLink *links = skeleton->graph.links + skeleton->graph.first[atom];
+    SvVector one = sv_molecule_bond_vector(molecule, &molecule->bonds[links[0].edge], atom);
+    SvVector other = sv_molecule_bond_vector(molecule, &molecule->bonds[links[1].edge], atom);
+    double cosine = sv_vector_dot(sv_vector_unit(one), sv_vector_unit(other));
+    return acos(CLAMP(cosine, -1, 1)) * 180 / G_PI;
 }
 
 // As in an ylide.
@@ -87,42 +97,31 @@ static void hypervalent(SvValences *valences, int slots, double pair, double ani
 // A nitro group is all but bound to have the cation, and with two neighbours it is straight.
 static double ammonium_price(const Site *site) {
     const SvSkeleton *skeleton = site->skeleton;
-    const SvMolecule *molecule = skeleton->molecule;
-    const SvLink *links = skeleton->graph.links + skeleton->graph.first[site->number];
     if (site->used == 3 && sv_skeleton_count_terminal(skeleton, site->number, SV_O) >= 2)
         return 0.5;
-    if (site->used != 2 || sv_adjacency_degree(&skeleton->graph, site->number) != 2 ||
-        molecule->is_flat)
-        return 3;
-    SvVector one = sv_molecule_bond_vector(molecule, &molecule->bonds[links[0].edge], site->number);
-    SvVector other =
-        sv_molecule_bond_vector(molecule, &molecule->bonds[links[1].edge], site->number);
-    return sv_vector_dot(sv_vector_unit(one), sv_vector_unit(other)) > cos(140 * G_PI / 180) ? 10
-                                                                                             : 3;
+    gboolean is_bent = site->used == 2 && !skeleton->molecule->is_flat &&
+                       sv_adjacency_degree(&skeleton->graph, site->number) == 2 &&
+                       sv_skeleton_angle(skeleton, site->number) < 140;
+    return is_bent ? 10 : 3;
 }
 
-// An oxygen on a saturated amine, too near it for an anion and too far for a double bond.
-static gboolean is_nitroxide(const Site *site) {
-    const SvMolecule *molecule = site->skeleton->molecule;
-    const SvAdjacency *graph = &site->skeleton->graph;
-    const SvLink *bond = graph->links + graph->first[site->number];
-    if (molecule->is_flat || sv_adjacency_degree(graph, site->number) != 1 ||
-        molecule->atoms[bond->to].element != SV_N || sv_adjacency_degree(graph, bond->to) != 3)
-        return FALSE;
-    guint saturated = 0;
-    SV_FOR_LINKS (link, graph, bond->to)
-        saturated += sv_adjacency_degree(graph, link->to) == 4;
-    double length = sv_vector_length(
-        sv_molecule_bond_vector(molecule, &molecule->bonds[bond->edge], site->number));
-    return saturated == 2 && length > 1.23 && length < 1.33;
+// Without a total charge, the radical must cost less than the anion to be chosen.
+static void favour_radical(const Site *site, SvValences *valences) {
+    if (valences->slot_count >= 2 && sv_looks_like_radical(site->skeleton, site->number))
+        valences->prices[1][SV_AS_RADICAL] = SV_PRICE(2.5);
 }
 
-// Without a total charge, ozone and the nitroxides would otherwise pass for anions.
+static void nitrogen_family(const Site *site, SvValences *valences) {
+    octet_family(site, valences, 4, ammonium_price(site), site->used == 1 ? 3.8 : 5);
+    favour_radical(site, valences);
+}
+
+// Ozone and NO+ would otherwise pass for anions.
 static void oxygen_family(const Site *site, SvValences *valences) {
     gboolean is_in_ozone = sv_skeleton_count_terminal(site->skeleton, site->number, SV_O) == 2;
-    octet_family(site, valences, 3, is_in_ozone ? 1 : 8, 3);
-    if (site->used == 1 && is_nitroxide(site))
-        valences->prices[1][SV_AS_RADICAL] = SV_PRICE(2.5);
+    octet_family(site, valences, 3,
+                 is_in_ozone || sv_looks_like_nitrosonium(site->skeleton, site->number) ? 1 : 8, 3);
+    favour_radical(site, valences);
 }
 
 static void phosphorus_family(const Site *site, SvValences *valences) {
@@ -204,8 +203,7 @@ static gboolean with_free_charge(const Site *site, SvValences *valences) {
     else if (electrons == 4)
         valences->charge = (gint8)(4 - used);
     else if (electrons == 5)
-        is_heavy ? phosphorus_family(site, valences)
-                 : octet_family(site, valences, 4, ammonium_price(site), used == 1 ? 3.8 : 5);
+        is_heavy ? phosphorus_family(site, valences) : nitrogen_family(site, valences);
     else if (electrons == 6)
         is_heavy ? sulfur_family(site, valences) : oxygen_family(site, valences);
     else if (electrons == 7 || (electrons == 8 && used))

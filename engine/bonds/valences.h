@@ -53,3 +53,6 @@ gint32 sv_bond_price(const SvSkeleton *skeleton, guint32 number);
 
 // The neighbours of that element with no other bond.
 guint sv_skeleton_count_terminal(const SvSkeleton *skeleton, guint32 atom, guint element);
+
+// In degrees, between the first two bonds of an atom.
+double sv_skeleton_angle(const SvSkeleton *skeleton, guint32 atom);

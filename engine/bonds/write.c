@@ -21,24 +21,32 @@ static void append_coordinate(GString *out, const char *before, int width, doubl
                         sv_put_coordinate(text, width, value) - text);
 }
 
-// The title's own charge gives way to the one that was found.
-static void write_xyz(const SvMolecule *molecule, GString *out) {
-    g_autofree char *title = g_strdup(molecule->title);
-    for (char *stale = title; (stale = strcasestr(stale, "charge")); stale++) {
-        char *end = stale + strlen("charge");
+// Takes "key=value" out of a title.
+static void drop_pair(char *title, const char *key) {
+    for (char *stale = title; (stale = strcasestr(stale, key)); stale++) {
+        char *end = stale + strlen(key);
         end += strspn(end, " ");
         if (*end != '=' || (stale > title && (g_ascii_isalnum(stale[-1]) || stale[-1] == '_')))
             continue;
         end += strspn(end, "= ");
         end += strcspn(end, " \t");
         memmove(stale, end, strlen(end) + 1);
-        break;
+        return;
     }
+}
+
+// The title's own charge and multiplicity give way to the molecule's.
+static void write_xyz(const SvMolecule *molecule, GString *out) {
+    g_autofree char *title = g_strdup(molecule->title);
+    drop_pair(title, "charge");
+    drop_pair(title, "multiplicity");
     g_string_append_printf(out, "%u\n%s", molecule->atom_count, g_strstrip(title));
     if (molecule->has_total_charge || molecule->lists_bonds)
         g_string_append_printf(out, "%scharge=%d", *title ? " " : "",
                                molecule->has_total_charge ? molecule->total_charge
                                                           : sv_molecule_charge(molecule));
+    if (molecule->multiplicity)
+        g_string_append_printf(out, " multiplicity=%d", molecule->multiplicity);
     if (molecule->has_lattice) {
         sv_append_lattice(molecule, "\" pbc=\"", g_string_append(out, " Lattice=\""));
         g_string_append(out, "\" Properties=species:S:1:pos:R:3");
@@ -117,6 +125,10 @@ static void write_json(const SvMolecule *molecule, GString *out) {
     static const char *const verdicts[] = {"present", "complete", "stripped"};
     g_autofree char *formula = sv_molecule_formula(molecule);
     sv_append_json_text(g_string_append(out, "{\"title\": "), molecule->title);
+    if (molecule->file)
+        sv_append_json_text(g_string_append(out, ", \"file\": "), molecule->file);
+    if (molecule->multiplicity)
+        g_string_append_printf(out, ", \"multiplicity\": %d", molecule->multiplicity);
     g_string_append_printf(
         out, ", \"formula\": \"%s\", \"charge\": %d, \"hydrogens\": \"%s\", \"atoms\": [", formula,
         sv_molecule_charge(molecule), verdicts[molecule->verdict]);

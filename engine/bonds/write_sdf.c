@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MOST_LINE_BYTES = 160, V2000_MOST = 999, ENTRIES_IN_A_LINE = 8 };
+enum { MOST_LINE_BYTES = 160, V2000_MOST = 999, ENTRIES_IN_A_LINE = 8, NO_VALENCE = 15 };
 
 static inline char *put_whole(char *to, int width, gboolean is_negative, guint32 value) {
     int length = 1 + is_negative;
@@ -52,44 +52,60 @@ static guint type_of(const SvBond *bond, gboolean aromatic) {
     return aromatic && bond->flags & SV_BOND_AROMATIC ? SV_ORDER_AROMATIC : bond->order;
 }
 
-static int charge_of(const SvAtom *atom) {
+static int charge_of(const SvMolecule *molecule, const SvAtom *atom) {
     return atom->charge;
 }
 
-// 2 is a doublet and 3 a triplet.
-static int radical_of(const SvAtom *atom) {
+// 1 is a singlet, 2 a doublet and 3 a triplet.
+static int radical_of(const SvMolecule *molecule, const SvAtom *atom) {
+    if (atom->unpaired == 2 && molecule->multiplicity == 1)
+        return 1;
     return atom->unpaired ? MIN(atom->unpaired, 2) + 1 : 0;
 }
 
-static int isotope_of(const SvAtom *atom) {
+static int isotope_of(const SvMolecule *molecule, const SvAtom *atom) {
     return atom->isotope;
 }
 
-// The valence to declare where a reader would guess other hydrogens, or 0. 15 stands for none.
-static int declared_valence(const SvMolecule *molecule, guint32 number) {
-    const SvAtom *atom = &molecule->atoms[number];
-    if (atom->unpaired <= 2 && !(sv_element_is_metal(atom->element) && !atom->charge))
-        return 0;
-    int valence = atom->hydrogens;
+static gboolean would_gain_hydrogens(const SvAtom *atom) {
+    return atom->unpaired > 2 || (sv_element_is_metal(atom->element) && !atom->charge);
+}
+
+// For each atom, the valence to declare where a reader would guess other hydrogens, or else 0. NULL
+// when no atom needs one.
+static guint8 *declare_valences(const SvMolecule *molecule) {
+    guint32 first = 0;
+    while (first < molecule->atom_count && !would_gain_hydrogens(&molecule->atoms[first]))
+        first++;
+    if (first == molecule->atom_count)
+        return NULL;
+    guint8 *valences = g_new0(guint8, molecule->atom_count);
     for (guint32 i = 0; i < molecule->bond_count; i++) {
         const SvBond *bond = &molecule->bonds[i];
-        if ((bond->atoms[0] == number || bond->atoms[1] == number) && sv_bond_is_covalent(bond))
-            valence += bond->order <= SV_ORDER_TRIPLE ? bond->order : 1;
+        for (int end = 0; end < 2 && sv_bond_is_covalent(bond); end++)
+            valences[bond->atoms[end]] += bond->order <= SV_ORDER_TRIPLE ? bond->order : 1;
     }
-    return valence ? MIN(valence, 14) : 15;
+    for (guint32 i = 0; i < molecule->atom_count; i++) {
+        int valence = valences[i] + molecule->atoms[i].hydrogens;
+        valences[i] = !would_gain_hydrogens(&molecule->atoms[i]) ? 0
+                      : valence                                  ? MIN(valence, NO_VALENCE - 1)
+                                                                 : NO_VALENCE;
+    }
+    return valences;
 }
 
 static void write_property(const SvMolecule *molecule, const char *name,
-                           int (*value_of)(const SvAtom *), GString *out) {
+                           int (*value_of)(const SvMolecule *, const SvAtom *), GString *out) {
     guint32 left = 0;
     for (guint32 i = 0; i < molecule->atom_count; i++)
-        left += value_of(&molecule->atoms[i]) != 0;
+        left += value_of(molecule, &molecule->atoms[i]) != 0;
     for (guint32 i = 0; left;) {
         guint32 count = MIN(left, ENTRIES_IN_A_LINE);
         g_string_append_printf(out, "M  %s%3u", name, count);
         for (left -= count; count; i++)
-            if (value_of(&molecule->atoms[i])) {
-                g_string_append_printf(out, "%4u%4d", i + 1, value_of(&molecule->atoms[i]));
+            if (value_of(molecule, &molecule->atoms[i])) {
+                g_string_append_printf(out, "%4u%4d", i + 1,
+                                       value_of(molecule, &molecule->atoms[i]));
                 count--;
             }
         g_string_append_c(out, '\n');
@@ -103,6 +119,7 @@ static void write_v2000(const SvMolecule *molecule, guint32 bond_count, gboolean
     end_line(out, stpcpy(at, molecule->is_chiral ? "  0  0  1  0  0  0  0  0999 V2000"
                                                  : "  0  0  0  0  0  0  0  0999 V2000"));
     gboolean has_properties = FALSE;
+    g_autofree guint8 *valences = declare_valences(molecule);
     for (guint32 i = 0; i < molecule->atom_count; i++) {
         const SvAtom *atom = &molecule->atoms[i];
         const char *symbol = sv_elements[atom->element].symbol;
@@ -112,7 +129,7 @@ static void write_v2000(const SvMolecule *molecule, guint32 bond_count, gboolean
         char *end = stpcpy(at, "     0  0  0  0  0  0  0  0  0  0  0  0");
         at[1] = symbol[0];
         at[2] = (char)(symbol[1] ? symbol[1] : ' ');
-        int valence = declared_valence(molecule, i);
+        int valence = valences ? valences[i] : 0;
         at[19] = valence >= 10 ? '1' : ' ';
         at[20] = (char)('0' + valence % 10);
         end_line(out, end);
@@ -134,7 +151,8 @@ static void write_v2000(const SvMolecule *molecule, guint32 bond_count, gboolean
     }
 }
 
-static void write_v3000_atom(const SvMolecule *molecule, guint32 number, GString *out) {
+static void write_v3000_atom(const SvMolecule *molecule, guint32 number, int valence,
+                             GString *out) {
     const SvAtom *atom = &molecule->atoms[number];
     char *at = sv_put_integer(stpcpy(begin_line(out), "M  V30 "), 0, number + 1);
     at = stpcpy(stpcpy(at, " "), sv_elements[atom->element].symbol);
@@ -144,14 +162,11 @@ static void write_v3000_atom(const SvMolecule *molecule, guint32 number, GString
     if (atom->charge)
         at += sprintf(at, " CHG=%d", atom->charge);
     if (atom->unpaired)
-        at += sprintf(at, " RAD=%d", radical_of(atom));
+        at += sprintf(at, " RAD=%d", radical_of(molecule, atom));
     if (atom->isotope)
         at += sprintf(at, " MASS=%d", atom->isotope);
-    int valence = molecule->is_flat || atom->unpaired > 2 ? declared_valence(molecule, number)
-                  : sv_element_is_metal(atom->element) && !atom->charge ? 15
-                                                                        : 0;
     if (valence)
-        at += sprintf(at, " VAL=%d", valence == 15 ? -1 : valence);
+        at += sprintf(at, " VAL=%d", valence == NO_VALENCE ? -1 : valence);
     end_line(out, at);
 }
 
@@ -165,8 +180,9 @@ static void write_v3000(const SvMolecule *molecule, guint32 bond_count, gboolean
                            "  0  0  0     0  0            999 V3000\nM  V30 BEGIN CTAB\n"
                            "M  V30 COUNTS %u %u 0 0 %d\nM  V30 BEGIN ATOM\n",
                            molecule->atom_count, bond_count, molecule->is_chiral);
+    g_autofree guint8 *valences = declare_valences(molecule);
     for (guint32 i = 0; i < molecule->atom_count; i++)
-        write_v3000_atom(molecule, i, out);
+        write_v3000_atom(molecule, i, valences ? valences[i] : 0, out);
     g_string_append(out, bond_count ? "M  V30 END ATOM\nM  V30 BEGIN BOND\n" : "M  V30 END ATOM\n");
     for (guint32 i = 0, written = 0; i < molecule->bond_count; i++) {
         const SvBond *bond = &molecule->bonds[i];

@@ -149,13 +149,68 @@ static void test_faults(void) {
          "-1.02 0\nH 1.9 .51 -.88\n",
          "have theirs: C1, C2"},
         {"5\ncharge=1\nC 0 0 0\nH .63 .63 .63\nH -.63 -.63 .63\nH -.63 .63 -.63\nH .63 -.63 -.63\n",
-         "total charge 1"}};
+         "total charge 1"},
+        {"2\ncharge=0 multiplicity=1\nO 0 0 0\nH .97 0 0\n", "an odd number of electrons"},
+        {"2\ncharge=0 multiplicity=3\nH 0 0 0\nH .74 0 0\n", "with the multiplicity 3"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(SvMolecule) molecule = read_text(cases[i][0], "a.xyz");
         g_autoptr(GError) error = NULL;
         g_assert_false(sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){0}}, &error));
         sv_assert_contains(error->message, cases[i][1]);
     }
+}
+
+static void expect_smiles(const char *const (*cases)[2], gsize count) {
+    for (gsize i = 0; i < count; i++) {
+        g_autoptr(SvMolecule) molecule = read_text(cases[i][0], "a.xyz");
+        g_autofree char *smiles = smiles_of(molecule);
+        g_assert_cmpstr(smiles, ==, cases[i][1]);
+    }
+}
+
+// The lengths and angles are those measured in the gas phase.
+static void test_small_radicals(void) {
+    static const char *const cases[][2] = {
+        {"2\n\nN 0 0 0\nO 1.15 0 0\n", "[N]=O"},
+        {"2\n\nN 0 0 0\nO 1.26 0 0\n", "[N-]=O"},
+        {"2\n\nN 0 0 0\nO 1.06 0 0\n", "N#[O+]"},
+        {"2\ncharge=-1\nN 0 0 0\nO 1.15 0 0\n", "[N-]=O"},
+        {"3\n\nN 0 0 0\nO 1.099 .465 0\nO -1.099 .465 0\n", "O=N[O]"},
+        {"3\n\nN 0 0 0\nO 1.06 .67 0\nO -1.06 .67 0\n", "O=N[O-]"},
+        {"3\n\nN 0 0 0\nO 1.12 0 0\nO -1.12 0 0\n", "O=[N+]=O"},
+        {"3\n\nO 0 0 0\nO 1.33 0 0\nH -.24 .94 0\n", "O[O]"}};
+    expect_smiles(cases, G_N_ELEMENTS(cases));
+}
+
+#define METHYL "C 0 0 0\nH -.36 1.03 0\nH -.36 -.51 .89\nH -.36 -.51 -.89\n"
+
+static void test_organometals(void) {
+    static const char *const cases[][2] = {
+        {"6\n\n" METHYL "Hg 2.06 0 0\nCl 4.34 0 0\n", "C[Hg]Cl"},
+        {"5\n\n" METHYL "Hg 2.06 0 0\n", "C[Hg+]"},
+        {"8\n\n" METHYL "Sn 2.14 0 0\nCl 2.9 -2.2 0\nCl 2.9 1.1 1.9\nH 2.7 .8 -1.4\n",
+         "Cl[SnH](Cl)C"},
+        {"3\n\nHg 0 0 0\nCl 2.25 0 0\nCl -2.25 0 0\n", "[Cl-].[Cl-].[Hg+2]"}};
+    expect_smiles(cases, G_N_ELEMENTS(cases));
+}
+
+static void test_multiplicity(void) {
+    static const char *const cases[][2] = {
+        {"2\nmultiplicity=3\nO 0 0 0\nO 1.21 0 0\n", "[O][O]"},
+        {"2\nmultiplicity=1\nO 0 0 0\nO 1.21 0 0\n", "O=O"},
+        {"2\nmultiplicity=2\nO 0 0 0\nH .97 0 0\n", "[OH]"},
+        {"2\nmultiplicity=1\nO 0 0 0\nH .97 0 0\n", "[OH-]"},
+        {"1\nmultiplicity=4\nN 0 0 0\n", "[N]"},
+        {"5\ncharge=0 multiplicity=3\n" METHYL "Cl 3.5 0 0\n", "[Cl].[CH3]"},
+        {"1\ncharge=3 multiplicity=6\nFe 0 0 0\n", "[Fe+3]"}};
+    expect_smiles(cases, G_N_ELEMENTS(cases));
+    g_autoptr(SvMolecule) benzene = build_shape("ring:6");
+    benzene->multiplicity = 3;
+    perceive(benzene);
+    g_assert_cmpuint(count_order(benzene, 2), ==, 2);
+    g_autofree char *saved = write_text(benzene, SV_CHEM_SDF);
+    g_autoptr(SvMolecule) again = read_text(saved, "a.sdf");
+    g_assert_cmpint(again->multiplicity, ==, 3);
 }
 
 static SvJob *new_job(const char *shape, SvBondsMethod method, SvBackend backend) {
@@ -222,6 +277,9 @@ void add_chemistry_tests(void) {
     g_test_add_func("/bonds/stripped", test_stripped);
     g_test_add_func("/bonds/shapes", test_shapes);
     g_test_add_func("/bonds/highly-charged-cage", test_highly_charged_cage);
+    g_test_add_func("/bonds/small-radicals", test_small_radicals);
+    g_test_add_func("/bonds/organometals", test_organometals);
+    g_test_add_func("/bonds/multiplicity", test_multiplicity);
     g_test_add_func("/bonds/pins", test_pins);
     g_test_add_func("/bonds/faults", test_faults);
     g_test_add_func("/bonds/resonance", test_resonance);
