@@ -1,4 +1,4 @@
-project('solvarium', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=1.0.1',
+project('solvarium', 'c', version: '0.2.0', license: 'MIT', meson_version: '>=1.0.1',
         default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=release'])
 
 cc = meson.get_compiler('c')

@@ -2,10 +2,10 @@
 engine_sources = []
 engine_dependencies = [
   kernels,
-  dependency('gio-2.0', version: '>=2.74'),
-  dependency('json-glib-1.0'),
+  dependency('glib-2.0', version: '>=2.74'),  # not GIO, which is slow to load
   dependency('libarchive'),
   dependency('libxml-2.0'),
+  dependency('zlib'),
 ]
 
 subdir('core')

@@ -3,7 +3,7 @@
 
 build_packages="gcc g++ meson ninja-build pkg-config libglib2.0-dev libgtk-4-dev libadwaita-1-dev
 libgtksourceview-5-dev libxml2-dev libxml2-utils libjson-glib-dev libarchive-dev libgraphviz-dev
-gettext libgmp-dev libpng-dev libcadical-dev adwaita-icon-theme librsvg2-common fonts-cantarell"
+gettext zlib1g-dev libgmp-dev libpng-dev libcadical-dev adwaita-icon-theme librsvg2-common fonts-cantarell"
 test_packages="xvfb xauth xdotool minizinc"
 
 need_packages() {

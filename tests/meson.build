@@ -1,8 +1,10 @@
 # Each folder adds to this table of GLib test programs.
 plain_tests = {'cli-experiment': files('cli/experiment.c')}
 
+support_dependencies = [engine, dependency('gio-2.0'), dependency('json-glib-1.0')]
 support = declare_dependency(
-  link_with: static_library('support', 'support.c', dependencies: engine), dependencies: engine)
+  link_with: static_library('support', 'support.c', dependencies: support_dependencies),
+  dependencies: support_dependencies)
 
 test_environment = {
   'G_TEST_SRCDIR': meson.current_source_dir(),

@@ -3,16 +3,16 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-enum { BLOCK_BYTES = 64 * 1024, MAGIC_BYTES = 6 };
+enum { BLOCK_BYTES = 64 * 1024, MAGIC_BYTES = 6, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
 struct SvInput {
     int fd;
-    GConverter *gzip;        // libarchive does not check gzip's CRC
+    z_stream *gzip;          // libarchive does not check gzip's CRC
     struct archive *archive; // bzip2, xz and lzma
     gboolean in_gzip_member, archive_is_empty;
     gsize begin, end; // what is still unused of `block`
@@ -87,7 +87,7 @@ SvInput *sv_input_open(const char *path, GError **error) {
     if (!fill_block(input, MAGIC_BYTES, error))
         return NULL;
     if (block_starts_with(input, "\x1f\x8b", 2))
-        input->gzip = G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP));
+        inflateInit2(input->gzip = g_new0(z_stream, 1), GZIP_WINDOW_BITS);
     gboolean for_archive = block_starts_with(input, "BZh", 3) ||
                            block_starts_with(input,
                                              "\xfd"
@@ -102,32 +102,34 @@ SvInput *sv_input_open(const char *path, GError **error) {
 void sv_input_close(SvInput *input) {
     if (input->archive)
         archive_read_free(input->archive);
-    g_clear_object(&input->gzip);
+    if (input->gzip)
+        inflateEnd(input->gzip);
+    g_free(input->gzip);
     close(input->fd);
     g_free(input);
 }
 
 // A gzip file may be several members end to end.
 static gssize read_gzip(SvInput *input, char *buffer, gsize size, GError **error) {
-    gsize used = 0, written = 0;
-    while (written == 0) {
+    z_stream *gzip = input->gzip;
+    gzip->next_out = (Bytef *)buffer;
+    gzip->avail_out = MIN(size, G_MAXUINT);
+    while (gzip->next_out == (Bytef *)buffer) {
         if (input->begin == input->end && !fill_block(input, 1, error))
             return -1;
-        gsize at_hand = input->end - input->begin;
-        if (at_hand == 0 && !input->in_gzip_member)
+        if (input->begin == input->end && !input->in_gzip_member)
             return 0;
-        g_autoptr(GError) cause = NULL;
-        GConverterResult result = g_converter_convert(
-            input->gzip, input->block + input->begin, at_hand, buffer, size,
-            at_hand ? G_CONVERTER_NO_FLAGS : G_CONVERTER_INPUT_AT_END, &used, &written, &cause);
-        if (result == G_CONVERTER_ERROR)
-            return fail_damaged(cause->message, error);
-        input->begin += used;
-        input->in_gzip_member = result != G_CONVERTER_FINISHED;
+        gzip->next_in = (Bytef *)input->block + input->begin;
+        gzip->avail_in = input->end - input->begin;
+        int status = inflate(gzip, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END)
+            return fail_damaged(gzip->msg ? gzip->msg : "it ends too soon", error);
+        input->begin = input->end - gzip->avail_in;
+        input->in_gzip_member = status != Z_STREAM_END;
         if (!input->in_gzip_member)
-            g_converter_reset(input->gzip);
+            inflateReset(gzip);
     }
-    return (gssize)written;
+    return (char *)gzip->next_out - buffer;
 }
 
 gssize sv_input_read(SvInput *input, char *buffer, gsize size, GError **error) {

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <json-glib/json-glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -106,11 +105,21 @@ void sv_append_csv_text(GString *out, const char *text) {
         g_string_append_c(out, '"');
 }
 
+// JSON-GLib would do this, but loading it and GIO takes longer than most commands.
 void sv_append_json_text(GString *out, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), valid);
-    g_autofree char *quoted = json_to_string(node, FALSE);
-    g_string_append(out, quoted);
+    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    g_string_append_c(out, '"');
+    for (const char *at = valid; *at; at++) {
+        const char *found = strchr(special, *at);
+        if (found)
+            g_string_append_c(g_string_append_c(out, '\\'), letters[found - special]);
+        else if (g_ascii_iscntrl(*at))
+            g_string_append_printf(out, "\\u%04x", *at);
+        else
+            g_string_append_c(out, *at);
+    }
+    g_string_append_c(out, '"');
 }
 
 void sv_append_xml_text(GString *out, const char *text) {

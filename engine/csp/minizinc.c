@@ -3,7 +3,7 @@
 
 #include "engine/core/xml.h"
 
-#include <gio/gio.h>
+#include <string.h>
 
 GBytes *sv_csp_gather(const char *path, GBytes *bytes, GError **error) {
     // A draft of an edited model is XCSP3 under the model's suffix.
@@ -16,20 +16,26 @@ GBytes *sv_csp_gather(const char *path, GBytes *bytes, GError **error) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     g_autofree char *solvers = g_strjoin(":", folder, g_getenv("MZN_SOLVER_PATH"), NULL);
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_setenv(launcher, "MZN_SOLVER_PATH", solvers, TRUE);
-    g_autoptr(GSubprocess) compiler = g_subprocess_launcher_spawn(
-        launcher, NULL, "minizinc", "--compile", "--solver", "solvarium", "--output-fzn-to-stdout",
-        "--no-output-ozn", model, g_file_test(data, G_FILE_TEST_IS_REGULAR) ? data : NULL, NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "MZN_SOLVER_PATH", solvers, TRUE);
+    char *command[] = {"minizinc",
+                       "--compile",
+                       "--solver",
+                       "solvarium",
+                       "--output-fzn-to-stdout",
+                       "--no-output-ozn",
+                       model,
+                       g_file_test(data, G_FILE_TEST_IS_REGULAR) ? data : NULL,
+                       NULL};
     g_autofree char *flat = NULL;
     g_autofree char *complaint = NULL;
-    if (!compiler)
+    int status;
+    if (!g_spawn_sync(NULL, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &flat,
+                      &complaint, &status, NULL)) {
         sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
                      "a MiniZinc model needs the program minizinc, which is not installed");
-    if (!compiler || !g_subprocess_communicate_utf8(compiler, NULL, NULL, &flat, &complaint, error))
         return NULL;
-    if (!g_subprocess_get_successful(compiler)) {
+    }
+    if (status != 0) {
         sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "minizinc says: %s",
                      g_strstrip(complaint));
         return NULL;

@@ -2,8 +2,8 @@
 #include "engine/path/tmx.h"
 
 #include <archive.h>
-#include <gio/gio.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { TILE_NUMBER_MASK = 0x0fffffff };
 
@@ -43,15 +43,13 @@ static gssize read_csv(const SvXml *data, guint32 *tiles, gsize room, GError **e
     return (gssize)count;
 }
 
-static gssize inflate(GZlibCompressorFormat format, const guchar *packed, gsize size, void *out,
-                      gsize room) {
-    g_autoptr(GZlibDecompressor) decompressor = g_zlib_decompressor_new(format);
-    g_autoptr(GInputStream) source =
-        g_memory_input_stream_new_from_data(packed, (gssize)size, NULL);
-    g_autoptr(GInputStream) stream =
-        g_converter_input_stream_new(source, G_CONVERTER(decompressor));
-    gsize length = 0;
-    return g_input_stream_read_all(stream, out, room, &length, NULL, NULL) ? (gssize)length : -1;
+static gssize unpack_zlib(guchar *packed, gsize size, void *out, gsize room) {
+    enum { ZLIB_OR_GZIP = 32 + MAX_WBITS };
+    z_stream stream = {.next_in = packed, .avail_in = size, .next_out = out, .avail_out = room};
+    inflateInit2(&stream, ZLIB_OR_GZIP);
+    gboolean is_read = inflate(&stream, Z_FINISH) == Z_STREAM_END || stream.avail_out == 0;
+    inflateEnd(&stream);
+    return is_read ? (gssize)stream.total_out : -1;
 }
 
 static gssize unpack_zstd(const guchar *packed, gsize size, char *out, gsize room) {
@@ -76,9 +74,7 @@ static gssize read_base64(const SvXml *data, guint32 *tiles, gsize room, GError 
     if (!compression || !*compression)
         memcpy(tiles, packed, length);
     else if (g_str_equal(compression, "zlib") || g_str_equal(compression, "gzip"))
-        length = inflate(*compression == 'z' ? G_ZLIB_COMPRESSOR_FORMAT_ZLIB
-                                             : G_ZLIB_COMPRESSOR_FORMAT_GZIP,
-                         packed, size, tiles, most);
+        length = unpack_zlib(packed, size, tiles, most);
     else if (g_str_equal(compression, "zstd"))
         length = unpack_zstd(packed, size, (char *)tiles, most);
     else

@@ -1,1 +1,1 @@
-executable('solvarium-bench', 'runner.c', dependencies: engine)
+executable('solvarium-bench', 'runner.c', dependencies: support_dependencies)
