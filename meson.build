@@ -41,6 +41,7 @@ workbenches = [
 
 subdir('kernels')
 subdir('engine')
+subdir('engine/public')
 if get_option('window')
   subdir('po')
   subdir('resources')
@@ -48,4 +49,7 @@ if get_option('window')
 endif
 subdir('app')
 subdir('resources/minizinc')
-subdir('tests')
+subdir('resources/manual')
+if get_option('tests')
+  subdir('tests')
+endif

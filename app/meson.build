@@ -6,9 +6,13 @@ endforeach
 cli = executable('solvarium-cli', cli_sources, dependencies: engine, install: true)
 
 if get_option('window')
-  executable('solvarium', 'main.c', dependencies: ui, install: true, c_args: [
+  window = executable('solvarium', 'main.c', dependencies: ui, install: true,
+                      install_rpath: graphviz_plug_ins, c_args: [
     '-DGETTEXT_PACKAGE="solvarium"',
+    '-DSV_SCHEMA_DIR="@0@"'.format(get_option('prefix') / schema_folder),
     '-DSV_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir'))])
+  compiled_schema = custom_target(output: 'gschemas.compiled', input: schema, command: compile_schema,
+                                  build_by_default: true)
 endif
 
 fzn = executable('fzn-solvarium', 'fzn.c', 'cli/parse.c', 'cli/run.c', dependencies: engine,

@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/solvarium/Solvarium">
     <file>style.css</file>
     <file alias="icons/scalable/apps/io.github.solvarium.Solvarium.svg">icons/io.github.solvarium.Solvarium.svg</file>
+    <file alias="icons/scalable/apps/io.github.solvarium.Solvarium-symbolic.svg">icons/io.github.solvarium.Solvarium-symbolic.svg</file>
   </gresource>
   <gresource prefix="/io/github/solvarium/Solvarium/icons/scalable/actions">
     <file alias="sv-drawer-symbolic.svg">icons/sv-drawer-symbolic.svg</file>

@@ -5,3 +5,5 @@ foreach name : ['frame'] + workbenches
   resources += gnome.compile_resources(name + '-resources', name + '.gresource.xml',
                                        c_name: 'sv_' + name)
 endforeach
+
+subdir('desktop')

@@ -17,6 +17,7 @@ test_environment = {
 subdir('engine')
 subdir('bench')
 subdir('fuzz')
+subdir('project')
 foreach field : fields
   subdir('engine' / field)
   plain_tests += {'cli-' + field: files('cli' / field + '.c')}

@@ -2,8 +2,8 @@
 ui_sources = files(
   'canvas.c', 'canvas_export.c', 'canvas_input.c', 'form.c', 'page.c', 'page_drafts.c',
   'page_export.c', 'page_files.c', 'page_history.c', 'page_panel.c', 'page_run.c', 'page_source.c',
-  'paint.c', 'plot.c', 'start.c', 'table.c', 'theme.c', 'widgets.c', 'window.c', 'window_actions.c',
-  'window_open.c', 'workbenches.c')
+  'paint.c', 'plot.c', 'settings.c', 'start.c', 'table.c', 'theme.c', 'widgets.c', 'window.c',
+  'window_actions.c', 'window_open.c', 'workbenches.c')
 ui_dependencies = [
   engine,
   dependency('libadwaita-1', version: '>=1.2'),

@@ -12,6 +12,10 @@ AdwApplication *sv_application_new(GApplicationFlags flags);
 // Also reopens the work that a crash left unsaved.
 SvWindow *sv_window_new(GtkApplication *application);
 
+// Restores the window's size, side panel and style, and keeps them from now on. `schema_folder` is
+// where the settings' schema is installed.
+void sv_window_use_settings(SvWindow *window, const char *schema_folder);
+
 // Reads the file on another thread, opens it in a tab, and runs it if asked to.
 void sv_window_open(SvWindow *window, const char *path, gboolean runs);
 

@@ -113,10 +113,28 @@ static void explain(SvWindow *self, SvPage *page) {
 }
 
 static void about(SvWindow *self, SvPage *page) {
-    adw_show_about_window(
-        GTK_WINDOW(self), "application-name", "Solvarium", "application-icon", SV_APP_ID, "version",
-        SV_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-        _("Draw a hard problem, watch it being solved, and export the answer."), NULL);
+    static const char *const publications[][2] = {
+        {"Graphics Processing Units for Constraint Satisfaction",
+         "Malek Mouhoub and Ahmed Mobaraki"},
+        {"Acceleration of Genetic Algorithms for Sudoku Solution on Many-core Processors",
+         "Yuji Sato, Naohiro Hasegawa and Mikiko Sato"},
+        {"Chemical bond assignment by perfect matching in CUDA",
+         "An unsigned report, after Rabin and Vazirani"},
+        {"Implementing ENPS by Means of GPUs for AI Applications",
+         "Manuel García-Quismondo and Mario J. Pérez-Jiménez"},
+        {"A* on the GPU", "Nikhil Haldar-Sinha and Dan Marino"},
+    };
+    AdwAboutWindow *window =
+        g_object_new(ADW_TYPE_ABOUT_WINDOW, "transient-for", self, "application-name", "Solvarium",
+                     "application-icon", SV_APP_ID, "version", SV_VERSION, "license-type",
+                     GTK_LICENSE_MIT_X11, "comments",
+                     _("Draw a hard problem, watch it being solved, and export the answer. "
+                       "Solvarium implements the five publications that its credits list."),
+                     NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(publications); i++)
+        adw_about_window_add_credit_section(window, publications[i][0],
+                                            (const char *[]){publications[i][1], NULL});
+    gtk_window_present(GTK_WINDOW(window));
 }
 
 static void show_shortcuts(SvWindow *self, SvPage *page);
@@ -153,23 +171,30 @@ static const struct {
     {"about", .act = about},
 };
 
-// A shortcuts window can only be built from markup.
+static void append_shortcut(GString *ui, const char *title, const char *keys) {
+    g_autofree char *first = g_strndup(keys, strcspn(keys, "|"));
+    g_autofree char *markup = g_markup_printf_escaped(
+        "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property>"
+        "<property name='accelerator'>%s</property></object></child>",
+        title, first);
+    g_string_append(ui, markup);
+}
+
+// A shortcuts window can only be built from markup. Its height is chosen for one page of two
+// columns.
 static void show_shortcuts(SvWindow *self, SvPage *page) {
-    g_autoptr(GString) ui = g_string_new("<interface><object class='GtkShortcutsWindow' "
-                                         "id='window'><child><object class='GtkShortcutsSection'>");
+    g_autoptr(GString) ui = g_string_new(
+        "<interface><object class='GtkShortcutsWindow' id='window'>"
+        "<child><object class='GtkShortcutsSection'><property name='max-height'>18</property>");
     for (gsize i = 0; commands[i].keys; i++) {
         if (i == 0 || !g_str_equal(commands[i].group, commands[i - 1].group))
-            g_string_append_printf(
-                ui,
-                "%s<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-                i ? "</object></child>" : "", _(commands[i].group));
-        g_autofree char *keys =
-            g_markup_escape_text(commands[i].keys, (gssize)strcspn(commands[i].keys, "|"));
-        g_string_append_printf(
-            ui,
-            "<child><object class='GtkShortcutsShortcut'><property "
-            "name='title'>%s</property><property name='accelerator'>%s</property></object></child>",
-            _(commands[i].title), keys);
+            g_string_append_printf(ui,
+                                   "%s<child><object class='GtkShortcutsGroup'>"
+                                   "<property name='title' translatable='yes'>%s</property>",
+                                   i ? "</object></child>" : "", commands[i].group);
+        append_shortcut(ui, _(commands[i].title), commands[i].keys);
+        if (commands[i].act == redo)
+            append_shortcut(ui, _("Choose a Tool"), "<Control>1...9");
     }
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(
         g_string_append(ui, "</object></child></object></child></object></interface>")->str, -1);
@@ -253,6 +278,8 @@ GMenuModel *sv_window_main_menu(void) {
         {N_("_Save"), "win.save", N_("Save _As…"), "win.save-as", N_("_Close Tab"),
          "win.close-tab"},
         {N_("_Presentation"), "win.present"},
+        {N_("System St_yle"), "win.style::system", N_("_Light Style"), "win.style::light",
+         N_("_Dark Style"), "win.style::dark"},
         {N_("_Explanation"), "win.explain", N_("_Keyboard Shortcuts"), "win.shortcuts",
          N_("A_bout Solvarium"), "win.about"},
     };

@@ -3,9 +3,10 @@ harness = declare_dependency(
   link_with: static_library('harness', 'harness.c', dependencies: harness_dependencies),
   dependencies: harness_dependencies)
 
-foreach name : ['frame'] + workbenches
+foreach name : ['frame', 'desktop'] + workbenches
   test('ui-' + name, find_program('headless'), protocol: 'tap', env: test_environment, timeout: 600,
-       args: [executable('ui-' + name, name + '.c', dependencies: harness), '--tap'], suite: 'ui')
+       args: [executable('ui-' + name, name + '.c', dependencies: harness), '--tap'], suite: 'ui',
+       depends: compiled_schema)
 endforeach
 
 executable('ui-stalls', 'stalls.c', dependencies: harness, build_by_default: false)

@@ -1,8 +1,9 @@
 graphviz = dependency('libgvc')
+graphviz_plug_ins = graphviz.get_variable('libdir') / 'graphviz'
 ui_dependencies += [
   graphviz,
   # Linked in, since Graphviz's own search for plug-ins loads them all.
-  cc.find_library('gvplugin_neato_layout', dirs: graphviz.get_variable('libdir') / 'graphviz'),
+  cc.find_library('gvplugin_neato_layout', dirs: graphviz_plug_ins),
 ]
 
 ui_sources += files(
