@@ -3,20 +3,23 @@
 
 #include "engine/core/output.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
 
-static const SvChoice backends[] = {{"auto", "Automatic"}, {"cpu", "CPU"}, {"gpu", "GPU"}, {NULL}};
+static const SvChoice backends[] = {
+    {"auto", N_("Automatic")}, {"cpu", N_("CPU")}, {"gpu", N_("GPU")}, {NULL}};
 
 static const SvOption common_rows[] = {
-    {"backend", "Run On", "Where to run; auto starts on the CPU and adds the GPU when that pays",
-     SV_OPTION_CHOICE, offsetof(SvJobOptions, backend), .choices = backends},
-    {"threads", "CPU Threads", "How many CPU threads to use", SV_OPTION_INTEGER,
-     offsetof(SvJobOptions, threads), .most = 1024, .zero_means = "All"},
-    {"seed", "Seed", "Where the random numbers start", SV_OPTION_INTEGER,
+    {"backend", N_("Run On"),
+     N_("Where to run; auto starts on the CPU and adds the GPU when that pays"), SV_OPTION_CHOICE,
+     offsetof(SvJobOptions, backend), .choices = backends},
+    {"threads", N_("CPU Threads"), N_("How many CPU threads to use"), SV_OPTION_INTEGER,
+     offsetof(SvJobOptions, threads), .most = 1024, .zero_means = N_("All")},
+    {"seed", N_("Seed"), N_("Where the random numbers start"), SV_OPTION_INTEGER,
      offsetof(SvJobOptions, seed), .initial = 1, .most = G_MAXUINT32, .traits = SV_OPTION_ADVANCED},
-    {"timeout", "Time Limit", "Stop after this many seconds", SV_OPTION_REAL,
-     offsetof(SvJobOptions, timeout), .most = 1e9, .zero_means = "None",
+    {"timeout", N_("Time Limit"), N_("Stop after this many seconds"), SV_OPTION_REAL,
+     offsetof(SvJobOptions, timeout), .most = 1e9, .zero_means = N_("None"),
      .traits = SV_OPTION_ADVANCED},
 };
 
