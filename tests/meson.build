@@ -14,6 +14,7 @@ test_environment = {
   'MZN_SOLVER_PATH': meson.project_build_root() / 'app',
 }
 
+plain_tests += {'cli-limits': files('cli/limits.c')}
 subdir('engine')
 subdir('bench')
 subdir('fuzz')

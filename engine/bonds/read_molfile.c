@@ -275,11 +275,15 @@ static gboolean finish_table(const Reader *r, SvSpan dimensions) {
             left -= molecule->bonds[link->edge].order;
         molecule->atoms[atom].hydrogens = MAX(left, 0);
     }
-    for (guint32 atom = 0; atom < molecule->atom_count; atom++)
-        SV_FOR_LINKS (link, &graph, atom)
-            if (sv_adjacency_degree(&graph, atom) > 32 ||
-                sv_adjacency_edge(&graph, atom, link->to) != link->edge)
-                return sv_fail_at(r->lines->error, SV_ERROR_INPUT, ((SvPlace){r->lines->number, 1}),
+    return sv_check_bond_table(&graph, r->lines->number, r->lines->error);
+}
+
+gboolean sv_check_bond_table(const SvAdjacency *graph, guint line, GError **error) {
+    for (guint32 atom = 0; atom < graph->count; atom++)
+        SV_FOR_LINKS (link, graph, atom)
+            if (sv_adjacency_degree(graph, atom) > 32 ||
+                sv_adjacency_edge(graph, atom, link->to) != link->edge)
+                return sv_fail_at(error, SV_ERROR_INPUT, ((SvPlace){line, 1}),
                                   "the bond table repeats a bond of atom %u, or gives it too many",
                                   atom + 1);
     return TRUE;

@@ -76,9 +76,12 @@ SvChemFormat sv_chem_format_of_text(SvSpan text) {
             return SV_CHEM_XYZ;
         if (sv_span_is(version, "V2000") || sv_span_is(version, "V3000"))
             return SV_CHEM_SDF;
+    }
+    // Only now, since the title of either of those may say anything.
+    for (SvLines lines = {text}; sv_lines_next(&lines);) {
         if (sv_span_starts(lines.line, "@<TRIPOS>"))
             return SV_CHEM_MOL2;
-        if (is_pdb_atom(lines.line))
+        if (is_pdb_atom(lines.line) && !(starts_with_count && lines.number == 2))
             return SV_CHEM_PDB;
         SvSpan words = sv_span_trim(lines.line);
         if (sv_span_starts(words, "Entering Gaussian System") ||
@@ -307,6 +310,10 @@ SvMolecule *sv_record_read(const SvRecord *record, GError **error) {
                       : sv_read_calculation(&lines, record->format, molecule);
         break;
     default: is_read = sv_read_molfile(&lines, molecule);
+    }
+    if (is_read && record->format != SV_CHEM_SDF && molecule->bond_count) {
+        g_auto(SvAdjacency) graph = sv_molecule_adjacency(molecule);
+        is_read = sv_check_bond_table(&graph, record->line + 1, error);
     }
     return is_read ? g_steal_pointer(&molecule) : NULL;
 }

@@ -62,5 +62,7 @@ gboolean sv_read_pdb(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_mol2(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_calculation(const SvLines *whole, SvChemFormat format, SvMolecule *molecule);
 gboolean sv_read_cml(const SvXml *element, SvMolecule *molecule, GError **error);
+// Refuses bonds that a file lists twice, or by the dozen at one atom.
+gboolean sv_check_bond_table(const SvAdjacency *graph, guint line, GError **error);
 // Nine numbers, and three flags if `flags` is not empty.
 gboolean sv_read_lattice(const SvLines *lines, SvSpan numbers, SvSpan flags, SvMolecule *molecule);

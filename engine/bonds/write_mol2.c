@@ -56,6 +56,13 @@ static const char *type_suffix(const Writer *w, guint32 number) {
     }
 }
 
+// Columns are parted by white space.
+static char *as_word(char *label) {
+    for (char *at = label; *at; at++)
+        *at = (char)((guchar)*at <= ' ' ? '_' : *at);
+    return label;
+}
+
 static void write_atom(const Writer *w, guint32 number, GString *out) {
     const SvAtom *atom = &w->molecule->atoms[number];
     const char *symbol = sv_elements[atom->element].symbol;
@@ -64,11 +71,10 @@ static void write_atom(const Writer *w, guint32 number, GString *out) {
     for (int axis = 0; axis < 3; axis++)
         at = sv_put_coordinate(stpcpy(at, " "), 10, atom->position.axis[axis]);
     *at = '\0';
-    g_string_append_printf(
-        out, "%7u %-6s%s %s%-5s %4d %-6s %3d.0000\n", number + 1,
-        *label.name ? g_strdelimit(label.name, " ", '_') : symbol, position, symbol,
-        type_suffix(w, number), *label.residue ? label.residue_number : 1,
-        *label.residue ? g_strdelimit(label.residue, " ", '_') : "UNL", atom->charge);
+    g_string_append_printf(out, "%7u %-6s%s %s%-5s %4d %-6s %3d.0000\n", number + 1,
+                           *label.name ? as_word(label.name) : symbol, position, symbol,
+                           type_suffix(w, number), *label.residue ? label.residue_number : 1,
+                           *label.residue ? as_word(label.residue) : "UNL", atom->charge);
 }
 
 void sv_write_mol2(const SvMolecule *molecule, const SvAdjacency *graph, gboolean aromatic,

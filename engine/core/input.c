@@ -9,12 +9,15 @@
 #include <zlib.h>
 
 enum { BLOCK_BYTES = 64 * 1024, MAGIC_BYTES = 6, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+// Streamed files may be of any length, so a compression bomb is known by its ratio.
+enum { MOST_RATIO = 500, BYTES_AT_ANY_RATIO = 128 << 20 };
 
 struct SvInput {
     int fd;
     z_stream *gzip;          // libarchive does not check gzip's CRC
     struct archive *archive; // bzip2, xz and lzma
     gboolean in_gzip_member, archive_is_empty;
+    guint64 bytes_taken, bytes_given;
     gsize begin, end; // what is still unused of `block`
     char block[BLOCK_BYTES];
 };
@@ -23,6 +26,7 @@ static gssize read_raw(SvInput *input, char *buffer, gsize size, GError **error)
     gssize got = TEMP_FAILURE_RETRY(read(input->fd, buffer, size));
     if (got < 0)
         sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "%s", g_strerror(errno));
+    input->bytes_taken += MAX(got, 0);
     return got;
 }
 
@@ -132,7 +136,7 @@ static gssize read_gzip(SvInput *input, char *buffer, gsize size, GError **error
     return (char *)gzip->next_out - buffer;
 }
 
-gssize sv_input_read(SvInput *input, char *buffer, gsize size, GError **error) {
+static gssize read_any(SvInput *input, char *buffer, gsize size, GError **error) {
     if (input->gzip)
         return read_gzip(input, buffer, size, error);
     if (input->archive) {
@@ -145,6 +149,18 @@ gssize sv_input_read(SvInput *input, char *buffer, gsize size, GError **error) {
     memcpy(buffer, input->block + input->begin, size);
     input->begin += size;
     return (gssize)size;
+}
+
+gssize sv_input_read(SvInput *input, char *buffer, gsize size, GError **error) {
+    gssize got = read_any(input, buffer, MIN(size, BYTES_AT_ANY_RATIO / 8), error);
+    input->bytes_given += MAX(got, 0);
+    if (got <= 0 || input->bytes_given <= MAX(BYTES_AT_ANY_RATIO, MOST_RATIO * input->bytes_taken))
+        return got;
+    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+                 "the compressed data grows past %d MiB and %d times its size, which is the limit; "
+                 "if that is meant, decompress the file first",
+                 BYTES_AT_ANY_RATIO >> 20, MOST_RATIO);
+    return -1;
 }
 
 static GBytes *refuse_size(GError **error) {

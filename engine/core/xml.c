@@ -4,8 +4,12 @@
 #include <libxml/parser.h>
 #include <string.h>
 
-// Readers recurse over the tree.
-enum { DEEPEST_NESTING = 250, ARENA_BLOCK_BYTES = 256 * 1024 };
+enum {
+    DEEPEST_NESTING = 250, // readers recurse over the tree
+    MOST_NAMES = 2000,
+    MOST_ELEMENTS = 10000000,
+    ARENA_BLOCK_BYTES = 256 * 1024,
+};
 
 // Where a run of an element's text starts. Children and comments break the text into runs.
 struct SvXmlMark {
@@ -15,7 +19,7 @@ struct SvXmlMark {
 };
 
 struct SvXmlDocument {
-    SvXml *root;
+    SvXml *root, *last_comment; // comments after the root are linked backwards
     GStringChunk *strings;
     GPtrArray *blocks;
     char *room;
@@ -32,7 +36,7 @@ typedef struct {
     xmlParserCtxtPtr parser;
     const char *unread, *end;
     Level levels[DEEPEST_NESTING];
-    int depth;
+    int depth, element_count;
     SvPlace cursor; // just past the last event, since libxml2 only tells where an event ends
     gboolean in_text;
     GError *error;
@@ -53,11 +57,10 @@ static SvPlace parser_place(const Reader *reader) {
     return (SvPlace){xmlSAX2GetLineNumber(reader->parser), xmlSAX2GetColumnNumber(reader->parser)};
 }
 
-static void refuse(Reader *reader, SvErrorCode code, const char *message) {
-    if (!reader->error)
-        sv_error_set(&reader->error, code, parser_place(reader), "%s", message);
-    xmlStopParser(reader->parser);
-}
+// Only the first failure is kept.
+#define COMPLAIN(reader, code, ...) \
+    sv_error_set((reader)->error ? NULL : &(reader)->error, code, parser_place(reader), __VA_ARGS__)
+#define REFUSE(reader, ...) (COMPLAIN(reader, __VA_ARGS__), xmlStopParser((reader)->parser))
 
 static void pass_markup(Reader *reader) {
     reader->cursor = parser_place(reader);
@@ -80,10 +83,12 @@ static void on_start(void *data, const xmlChar *name, const xmlChar *prefix, con
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted, const xmlChar **attributes) {
     Reader *reader = data;
-    if (reader->depth == DEEPEST_NESTING) {
-        refuse(reader, SV_ERROR_LIMIT, "the elements are nested too deeply");
+    if (reader->depth == DEEPEST_NESTING)
+        REFUSE(reader, SV_ERROR_LIMIT, "elements may be nested %d deep at most", DEEPEST_NESTING);
+    if (++reader->element_count > MOST_ELEMENTS)
+        REFUSE(reader, SV_ERROR_LIMIT, "a file may have %d elements at most", MOST_ELEMENTS);
+    if (reader->depth == DEEPEST_NESTING || reader->element_count > MOST_ELEMENTS)
         return;
-    }
     SvXmlDocument *document = reader->document;
     SvXml *element = allocate(document, sizeof *element);
     element->name = g_string_chunk_insert_const(document->strings, (const char *)name);
@@ -130,12 +135,29 @@ static void on_text(void *data, const xmlChar *text, int length) {
 }
 
 static void on_comment(void *data, const xmlChar *text) {
-    pass_markup(data);
+    Reader *reader = data;
+    SvXmlDocument *document = reader->document;
+    pass_markup(reader);
+    if (!document->root || reader->depth > 0 || ++reader->element_count > MOST_ELEMENTS)
+        return;
+    SvXml *comment = allocate(document, sizeof *comment);
+    comment->text = g_string_chunk_insert(document->strings, text ? (const char *)text : "");
+    comment->place = (SvPlace){reader->cursor.line, 1};
+    comment->next = document->last_comment;
+    document->last_comment = comment;
 }
 
 static void on_entity(void *data, const xmlChar *name, int type, const xmlChar *public_id,
                       const xmlChar *system_id, xmlChar *content) {
-    refuse(data, SV_ERROR_UNSUPPORTED, "XML entity declarations are not accepted");
+    REFUSE((Reader *)data, SV_ERROR_UNSUPPORTED, "XML entity declarations are not accepted");
+}
+
+// Like an entity, a default lets a few bytes stand for a great many.
+static void on_attribute_list(void *data, const xmlChar *element, const xmlChar *name, int type,
+                              int presence, const xmlChar *fallback, xmlEnumerationPtr choices) {
+    xmlFreeEnumeration(choices);
+    if (fallback)
+        REFUSE((Reader *)data, SV_ERROR_UNSUPPORTED, "a DTD's default attributes are not accepted");
 }
 
 // The parameter gained a const in libxml2 2.12, so this is cast where it is installed.
@@ -149,8 +171,22 @@ static void on_error(void *data, const xmlError *cause) {
     sv_error_set(&reader->error, SV_ERROR_INPUT, place, "%s", g_strchomp(message));
 }
 
+// Before 2.12, libxml2 takes quadratic time over different names, and over the attributes of a tag,
+// of which it keeps five fields each in an array that doubles.
+static gboolean has_too_many_names(xmlParserCtxt *parser) {
+#if LIBXML_VERSION < 21200
+    return parser && MAX(xmlDictSize(parser->dict), parser->maxatts / 10) > MOST_NAMES;
+#else
+    return FALSE;
+#endif
+}
+
 static int feed(void *data, char *buffer, int size) {
     Reader *reader = data;
+    if (has_too_many_names(reader->parser))
+        COMPLAIN(reader, SV_ERROR_LIMIT,
+                 "a file may have %d different names of elements and attributes at most",
+                 MOST_NAMES);
     int length = reader->error ? 0 : (int)MIN(size, reader->end - reader->unread);
     memcpy(buffer, reader->unread, length);
     reader->unread += length;
@@ -177,6 +213,7 @@ SvXmlDocument *sv_xml_parse(GBytes *bytes, GError **error) {
                             .cdataBlock = on_text,
                             .comment = on_comment,
                             .entityDecl = on_entity,
+                            .attributeDecl = on_attribute_list,
                             .serror = (xmlStructuredErrorFunc)on_error};
     xmlInitParser();
     // Errors of encoding bypass the parser's own handler.
@@ -186,7 +223,7 @@ SvXmlDocument *sv_xml_parse(GBytes *bytes, GError **error) {
     // Substitution only ever sees XML's five own entities, since no other can be declared.
     xmlCtxtUseOptions(reader.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE);
     if (xmlParseDocument(reader.parser) != 0 || !document->root)
-        refuse(&reader, SV_ERROR_INPUT, "malformed XML");
+        REFUSE(&reader, SV_ERROR_INPUT, "malformed XML");
     xmlFreeDoc(reader.parser->myDoc);
     xmlFreeParserCtxt(reader.parser);
     xmlSetStructuredErrorFunc(NULL, NULL);
@@ -207,6 +244,13 @@ void sv_xml_document_free(SvXmlDocument *document) {
 
 const SvXml *sv_xml_root(const SvXmlDocument *document) {
     return document->root;
+}
+
+const SvXml *sv_xml_closing_comment(const SvXmlDocument *document, const char *start) {
+    const SvXml *comment = document->last_comment;
+    while (comment && !g_str_has_prefix(comment->text + strspn(comment->text, " \t\n"), start))
+        comment = comment->next;
+    return comment;
 }
 
 gboolean sv_xml_is_likely(GBytes *bytes) {

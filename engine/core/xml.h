@@ -25,6 +25,8 @@ void sv_xml_document_free(SvXmlDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvXmlDocument, sv_xml_document_free)
 
 const SvXml *sv_xml_root(const SvXmlDocument *document);
+// A comment after the root that starts so, of which only the text and place are set; or NULL.
+const SvXml *sv_xml_closing_comment(const SvXmlDocument *document, const char *start);
 
 // Whether the first thing in the bytes, in UTF-8 or UTF-16, is a "<".
 gboolean sv_xml_is_likely(GBytes *bytes);

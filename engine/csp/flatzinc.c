@@ -140,8 +140,10 @@ static gboolean parse_reference(Parser *parser, SvFznValue *value, gboolean is_a
         return sv_scan_fail(&start, "there is no variable \"%s\"", name);
     *value = *known;
     gint64 index;
+    // Whatever names a whole array goes through its items.
     if (!take(parser, "["))
-        return TRUE;
+        return sv_reader_spend(parser->reader, known->kind == SV_FZN_ARRAY ? known->count : 0,
+                               parser->place);
     if (!sv_scan_integer(&parser->scan, &index) || !need(parser, "]"))
         return FALSE;
     if (known->kind != SV_FZN_ARRAY || index < 1 || index > known->count)
@@ -257,9 +259,11 @@ static gboolean declare(Parser *parser, const char *name, const Type *type, SvFz
 
 static gboolean declare_array(Parser *parser, const char *name, const Type *type,
                               SvFznValue *array) {
-    if (type->length > SV_CSP_MOST_VARIABLES)
-        return sv_fail_at(parser->scan.error, SV_ERROR_LIMIT, parser->place,
-                          "an array may have %d cells at most", SV_CSP_MOST_VARIABLES);
+    SvCspReader *reader = parser->reader;
+    if (!sv_reader_may_have(reader, reader->problem->variables->len + type->length,
+                            parser->place) ||
+        !sv_reader_spend_on_cells(reader, type->length, name, parser->place))
+        return FALSE;
     *array = (SvFznValue){SV_FZN_ARRAY, type->length,
                           .items = keep(parser->blocks, g_new0(SvFznValue, type->length))};
     for (guint i = 0; i < array->count; i++) {

@@ -315,5 +315,5 @@ gboolean sv_fzn_add_builtin(SvCspReader *reader, const char *name, const SvFznVa
         apply(&call, is_implied ? SV_OP_IMP : SV_OP_IFF, 2);
     SvCspConstraint *constraint = sv_reader_take(reader, call.draft);
     sv_csp_add_constraint(reader->problem, constraint);
-    return sv_csp_check_parts(constraint, reader->error);
+    return sv_reader_has_room(reader, 0, place) && sv_csp_check_parts(constraint, reader->error);
 }

@@ -16,5 +16,5 @@ GBytes *sv_csp_gather(const char *path, GBytes *bytes, GError **error);
 // Whether sv_csp_read() would know the format, judging by the start alone.
 gboolean sv_csp_recognises(GBytes *bytes);
 
-// Positions and the wish for the fewest colours go into an element of our own, which ACE ignores.
+// Positions and the wish for the fewest colours go into a comment.
 GString *sv_csp_write(const SvCspProblem *problem);

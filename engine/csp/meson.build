@@ -15,7 +15,7 @@ engine_sources += files('dimacs.c', 'flatzinc.c', 'flatzinc_bounds.c', 'flatzinc
 engine_sources += files('portfolio.c', 'race.c', 'run.c', 'solve.c')
 
 # The bit-set search.
-engine_sources += files('arcs.c', 'bit_sets.c', 'compile.c', 'follow.c', 'network.c', 'parts.c',
+engine_sources += files('arcs.c', 'bit_sets.c', 'compile.c', 'follow.c', 'network.c', 'notes.c', 'parts.c',
                         'paths.c', 'plan.c', 'reduce.c', 'relation.c', 'relation_sum.c', 'search.c',
                         'search_gpu.c')
 

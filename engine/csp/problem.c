@@ -18,6 +18,7 @@ SvCspProblem *sv_csp_problem_new(void) {
     problem->constraints = g_ptr_array_new_with_free_func((GDestroyNotify)sv_csp_constraint_unref);
     problem->arrays = g_array_new(FALSE, FALSE, sizeof(SvCspArray));
     problem->symbols = g_ptr_array_new_with_free_func(g_free);
+    problem->symbol_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     problem->branchings = g_array_new(FALSE, FALSE, sizeof(SvCspBranching));
     g_array_set_clear_func(problem->variables, clear_variable);
     g_array_set_clear_func(problem->arrays, clear_array);
@@ -38,7 +39,7 @@ SvCspProblem *sv_csp_problem_copy(const SvCspProblem *problem) {
         sv_csp_add_array(copy, array->name, array->sizes, array->dimensions);
     }
     for (guint i = 0; i < problem->symbols->len; i++)
-        g_ptr_array_add(copy->symbols, g_strdup(problem->symbols->pdata[i]));
+        sv_csp_add_symbol(copy, problem->symbols->pdata[i]);
     copy->is_colouring = problem->is_colouring;
     copy->wants_fewest_colours = problem->wants_fewest_colours;
     copy->has_assumed_bounds = problem->has_assumed_bounds;
@@ -55,6 +56,7 @@ void sv_csp_problem_free(SvCspProblem *problem) {
     g_ptr_array_unref(problem->constraints);
     g_array_unref(problem->arrays);
     g_ptr_array_unref(problem->symbols);
+    g_hash_table_unref(problem->symbol_numbers);
     g_array_unref(problem->branchings);
     sv_csp_set_objective(problem, NULL, FALSE);
     g_free(problem);
@@ -201,17 +203,17 @@ int sv_csp_find_variable(const SvCspProblem *problem, const char *name) {
 }
 
 gint64 sv_csp_find_symbol(const SvCspProblem *problem, const char *name) {
-    guint index;
-    return g_ptr_array_find_with_equal_func(problem->symbols, name, g_str_equal, &index)
-               ? SV_CSP_FIRST_SYMBOL + index
-               : 0;
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(problem->symbol_numbers, name));
+    return number ? SV_CSP_FIRST_SYMBOL + number - 1 : 0;
 }
 
 gint64 sv_csp_add_symbol(SvCspProblem *problem, const char *name) {
     gint64 known = sv_csp_find_symbol(problem, name);
     if (known)
         return known;
-    g_ptr_array_add(problem->symbols, g_strdup(name));
+    char *kept = g_strdup(name);
+    g_ptr_array_add(problem->symbols, kept);
+    g_hash_table_insert(problem->symbol_numbers, kept, GUINT_TO_POINTER(problem->symbols->len));
     return SV_CSP_FIRST_SYMBOL + problem->symbols->len - 1;
 }
 

@@ -32,10 +32,11 @@ typedef struct {
 } SvCspBranching;
 
 typedef struct {
-    GArray *variables;      // of SvCspVar
-    GPtrArray *constraints; // of SvCspConstraint
-    GArray *arrays;         // of SvCspArray
-    GPtrArray *symbols;     // the name of value SV_CSP_FIRST_SYMBOL + i
+    GArray *variables;          // of SvCspVar
+    GPtrArray *constraints;     // of SvCspConstraint
+    GArray *arrays;             // of SvCspArray
+    GPtrArray *symbols;         // the name of value SV_CSP_FIRST_SYMBOL + i
+    GHashTable *symbol_numbers; // from a name to i + 1
     // A graph to colour, with colours from 1 that are interchangeable; and whether the fewest are
     // wanted, in which case the domains are only an upper bound.
     gboolean is_colouring, wants_fewest_colours;

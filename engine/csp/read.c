@@ -3,13 +3,34 @@
 #include "engine/core/input.h"
 #include "engine/csp/ranges.h"
 
+// Beside its terms, a constraint takes about as much memory as this many.
+enum { MOST_TERMS_BEYOND_BYTES = 30000000, TERMS_OF_A_CONSTRAINT = 8 };
+
+gboolean sv_reader_has_room(const SvCspReader *reader, guint64 count, SvPlace place) {
+    return (gint64)count + reader->nodes->len <= reader->room ||
+           sv_fail_at(reader->error, SV_ERROR_LIMIT, place,
+                      "spelt out, the problem has over %d terms more than the file has bytes, "
+                      "which is the limit",
+                      MOST_TERMS_BEYOND_BYTES);
+}
+
+gboolean sv_reader_spend(SvCspReader *reader, guint64 count, SvPlace place) {
+    reader->room -= (gint64)count;
+    return sv_reader_has_room(reader, 0, place);
+}
+
+gboolean sv_reader_may_have(const SvCspReader *reader, guint64 variables, SvPlace place) {
+    return variables <= SV_CSP_MOST_VARIABLES ||
+           sv_fail_at(reader->error, SV_ERROR_LIMIT, place,
+                      "there are more than %d variables, which is the limit",
+                      SV_CSP_MOST_VARIABLES);
+}
+
 gboolean sv_reader_register(SvCspReader *reader, SvPlace place) {
     guint count = reader->problem->variables->len;
     char *name = sv_csp_variable(reader->problem, count - 1)->name;
-    if (count > SV_CSP_MOST_VARIABLES)
-        return sv_fail_at(reader->error, SV_ERROR_LIMIT, place,
-                          "there are more than %d variables, which is the limit",
-                          SV_CSP_MOST_VARIABLES);
+    if (!sv_reader_may_have(reader, count, place))
+        return FALSE;
     return g_hash_table_insert(reader->variables, name, GUINT_TO_POINTER(count)) ||
            sv_fail_at(reader->error, SV_ERROR_INPUT, place, "the variable \"%s\" is declared twice",
                       name);
@@ -42,6 +63,7 @@ SvCspConstraint *sv_reader_take(SvCspReader *reader, SvCspDraft draft) {
     draft.parts = (SvCspPart *)reader->parts->data;
     draft.part_count = reader->parts->len;
     SvCspConstraint *constraint = sv_csp_constraint_new(draft);
+    reader->room -= draft.node_count + TERMS_OF_A_CONSTRAINT;
     g_array_set_size(reader->nodes, 0);
     g_array_set_size(reader->parts, reader->parted_nodes = 0);
     return constraint;
@@ -63,7 +85,7 @@ gboolean sv_reader_check(const SvCspReader *reader, const SvCspConstraint *const
 gboolean sv_reader_add(SvCspReader *reader, SvCspDraft draft) {
     SvCspConstraint *constraint = sv_reader_take(reader, draft);
     sv_csp_add_constraint(reader->problem, constraint);
-    return sv_reader_check(reader, constraint);
+    return sv_reader_has_room(reader, 0, draft.place) && sv_reader_check(reader, constraint);
 }
 
 gboolean sv_reader_attribute(SvCspReader *reader, const SvXml *element, const char *name,
@@ -90,7 +112,7 @@ static gboolean read_xml(SvCspReader *reader, GBytes *bytes) {
                               root->name);
     return sv_xml_child(root, "presentation") || sv_xml_child(root, "domains")
                ? sv_csp_read_xcsp2(reader, root)
-               : sv_csp_read_xcsp3(reader, root);
+               : sv_csp_read_xcsp3(reader, root) && sv_csp_read_notes(reader, document);
 }
 
 #define FLATZINC                                                                            \
@@ -119,7 +141,12 @@ SvCspProblem *sv_csp_read_with_output(GBytes *bytes, SvFznOutput *output, GError
     g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) nodes = sv_csp_nodes_new();
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(SvCspPart));
-    SvCspReader reader = {problem, variables, nodes, error, parts};
+    g_autoptr(GHashTable) arrays = g_hash_table_new(g_str_hash, g_str_equal);
+    SvCspReader reader = {
+        problem,         variables,
+        nodes,           error,
+        parts,           .room = MOST_TERMS_BEYOND_BYTES + (gint64)g_bytes_get_size(bytes),
+        .arrays = arrays};
     gboolean is_xml = !output && (g_bytes_get_size(bytes) == 0 || sv_xml_is_likely(bytes));
     return (is_xml ? read_xml(&reader, bytes) : read_text(&reader, bytes, output))
                ? g_steal_pointer(&problem)

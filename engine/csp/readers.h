@@ -4,8 +4,8 @@
 #include "engine/csp/formats.h"
 #include "engine/csp/scan.h"
 
-// The version of our own element in XCSP3 files.
-enum { SV_CSP_FILE_VERSION = 1 };
+// The version of our own notes in XCSP3 files.
+enum { SV_CSP_FILE_VERSION = 2 };
 
 typedef struct {
     SvCspProblem *problem;
@@ -14,14 +14,30 @@ typedef struct {
     GError **error;
     GArray *parts;      // of that constraint
     guint parted_nodes; // how many nodes they hold
+    gint64 room;        // how many more terms the file may stand for
+    GHashTable *arrays; // name to index + 1
 } SvCspReader;
 
 gboolean sv_csp_read_xcsp2(SvCspReader *reader, const SvXml *root);
 gboolean sv_xcsp2_read_global(SvCspReader *reader, const SvXml *constraint, const char *name);
 gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root);
+// Reads what sv_csp_write() adds to XCSP3, once the problem itself is read.
+gboolean sv_csp_read_notes(SvCspReader *reader, const SvXmlDocument *document);
 gboolean sv_csp_read_flatzinc(SvCspReader *reader, const char *text, SvFznOutput *output);
 gboolean sv_csp_read_dimacs(SvCspReader *reader, const char *text, gsize length);
 
+// A few bytes such as "x[]" may stand for millions of terms. This fails if `count` more would be
+// too many; spending also counts them as made.
+gboolean sv_reader_has_room(const SvCspReader *reader, guint64 count, SvPlace place);
+gboolean sv_reader_spend(SvCspReader *reader, guint64 count, SvPlace place);
+
+// The same for variables, whose names are each as long as `stem` and a little more.
+static inline gboolean sv_reader_spend_on_cells(SvCspReader *reader, guint64 count,
+                                                const char *stem, SvPlace place) {
+    return sv_reader_spend(reader, count * (1 + strlen(stem) / sizeof(SvCspNode)), place);
+}
+
+gboolean sv_reader_may_have(const SvCspReader *reader, guint64 variables, SvPlace place);
 // Makes the problem's last variable known by its name.
 gboolean sv_reader_register(SvCspReader *reader, SvPlace place);
 

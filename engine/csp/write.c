@@ -5,28 +5,50 @@
 typedef struct {
     const SvCspProblem *problem;
     GString *out;
-    GPtrArray *names; // of the variables, as XCSP3 allows them
+    GPtrArray *names, *array_names; // as XCSP3 allows them
 } Writer;
 
-static GPtrArray *choose_names(const SvCspProblem *problem) {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+// The name itself if XCSP3 allows it, and otherwise the nearest that is not taken. `taken` counts
+// how often each was wanted.
+static char *legal_name(const char *name, GHashTable *taken) {
+    if (sv_csp_is_identifier(name))
+        return g_strdup(name);
+    g_autofree char *plain =
+        g_strcanon(g_str_to_ascii(name, "C"), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+    g_autofree char *stem = g_strconcat(g_ascii_isalpha(*plain) ? "" : "v", plain, NULL);
+    char *legal = g_strdup(stem);
+    guint tries = GPOINTER_TO_UINT(g_hash_table_lookup(taken, stem));
+    while (g_hash_table_contains(taken, legal)) {
+        g_free(legal);
+        legal = g_strdup_printf("%s_%u", stem, ++tries + 1);
+    }
+    g_hash_table_insert(taken, g_strdup(legal), NULL);
+    g_hash_table_insert(taken, g_steal_pointer(&stem), GUINT_TO_POINTER(tries));
+    return legal;
+}
+
+static void choose_names(Writer *writer) {
+    const SvCspProblem *problem = writer->problem;
+    const SvCspArray *arrays = (const SvCspArray *)problem->arrays->data;
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < problem->variables->len; i++)
-        g_hash_table_add(taken, sv_csp_variable(problem, i)->name);
+        if (sv_csp_variable(problem, i)->array < 0)
+            g_hash_table_insert(taken, g_strdup(sv_csp_variable(problem, i)->name), NULL);
+    for (guint i = 0; i < problem->symbols->len; i++)
+        g_hash_table_insert(taken, g_strdup(problem->symbols->pdata[i]), NULL);
+    for (guint i = 0; i < problem->arrays->len; i++)
+        g_hash_table_insert(taken, g_strdup(arrays[i].name), NULL);
+    for (guint i = 0; i < problem->arrays->len; i++)
+        g_ptr_array_add(writer->array_names, legal_name(arrays[i].name, taken));
     for (guint i = 0; i < problem->variables->len; i++) {
         const SvCspVar *variable = sv_csp_variable(problem, i);
-        GString *name = g_string_new(variable->name);
-        if (variable->array < 0 && !sv_csp_is_identifier(name->str)) {
-            g_strcanon(name->str, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
-            if (!g_ascii_isalpha(*name->str))
-                g_string_prepend_c(name, 'v');
-            while (g_hash_table_contains(taken, name->str))
-                g_string_append_c(name, '_');
-        }
-        g_ptr_array_add(names, g_string_free(name, FALSE));
-        g_hash_table_add(taken, names->pdata[i]);
+        g_ptr_array_add(writer->names,
+                        variable->array < 0
+                            ? legal_name(variable->name, taken)
+                            : g_strconcat(writer->array_names->pdata[variable->array],
+                                          variable->name + strlen(arrays[variable->array].name),
+                                          NULL));
     }
-    return names;
 }
 
 static const char *type_of(const SvDomain *domain) {
@@ -39,34 +61,34 @@ static void write_domain(Writer *writer, const SvDomain *domain, const char *clo
 }
 
 // `members` are the variables of the array's cells.
-static void write_array(Writer *writer, const SvCspArray *array, const GArray *members) {
+static void write_array(Writer *writer, int index, const GArray *members) {
+    const SvCspArray *array = &g_array_index(writer->problem->arrays, SvCspArray, index);
     g_autoptr(GHashTable) cells_by_domain = g_hash_table_new(sv_domain_hash, sv_domain_equal);
     g_autoptr(GPtrArray) domains = g_ptr_array_new();
     const char *type = "";
     for (guint i = 0; i < members->len; i++) {
-        const SvCspVar *cell = sv_csp_variable(writer->problem, g_array_index(members, guint, i));
+        guint member = g_array_index(members, guint, i);
+        const SvCspVar *cell = sv_csp_variable(writer->problem, member);
         GString *names = g_hash_table_lookup(cells_by_domain, cell->domain);
         if (!names) {
             g_hash_table_insert(cells_by_domain, cell->domain, names = g_string_new(NULL));
             g_ptr_array_add(domains, cell->domain);
         }
-        g_string_append_printf(names, "%s%s", names->len ? " " : "", cell->name);
+        g_string_append(g_string_append(names, names->len ? " " : ""),
+                        writer->names->pdata[member]);
         type = *type ? type : type_of(cell->domain);
     }
     gsize cells = 1;
-    g_string_append_printf(writer->out, "    <array id=\"");
-    sv_append_xml_text(writer->out, array->name);
-    g_string_append_printf(writer->out, "\"%s size=\"", type);
+    g_string_append_printf(writer->out, "    <array id=\"%s\"%s size=\"",
+                           (char *)writer->array_names->pdata[index], type);
     for (guint d = 0; d < array->dimensions; cells *= array->sizes[d++])
         g_string_append_printf(writer->out, "[%u]", array->sizes[d]);
     gboolean uniform = domains->len == 1 && members->len == cells;
     g_string_append(writer->out, uniform ? "\"" : "\">\n");
     for (guint i = 0; i < domains->len; i++) {
         g_autoptr(GString) names = g_hash_table_lookup(cells_by_domain, domains->pdata[i]);
-        if (!uniform) {
-            sv_append_xml_text(g_string_append(writer->out, "      <domain for=\""), names->str);
-            g_string_append_c(writer->out, '"');
-        }
+        if (!uniform)
+            g_string_append_printf(writer->out, "      <domain for=\"%s\"", names->str);
         write_domain(writer, domains->pdata[i], uniform ? "array" : "domain");
     }
     g_string_append(writer->out, uniform ? "" : "    </array>\n");
@@ -87,8 +109,7 @@ static void write_variables(Writer *writer) {
                                    (char *)writer->names->pdata[i], type_of(variable->domain));
             write_domain(writer, variable->domain, "var");
         } else if (g_array_index((GArray *)members->pdata[variable->array], guint, 0) == i) {
-            write_array(writer, &g_array_index(problem->arrays, SvCspArray, variable->array),
-                        members->pdata[variable->array]);
+            write_array(writer, variable->array, members->pdata[variable->array]);
         }
     }
 }
@@ -98,7 +119,7 @@ static void write_node(Writer *writer, const SvCspConstraint *constraint, const 
                        guint end) {
     const SvCspNode *node = &constraint->nodes[end];
     if (node->op == SV_OP_VARIABLE) {
-        sv_append_xml_text(writer->out, writer->names->pdata[constraint->scope[node->value]]);
+        g_string_append(writer->out, writer->names->pdata[constraint->scope[node->value]]);
         return;
     }
     if (node->op == SV_OP_CONSTANT) {
@@ -122,7 +143,7 @@ static void write_terms(Writer *writer, const SvCspConstraint *constraint, guint
     g_autofree guint *terms = sv_csp_term_starts(constraint);
     g_autofree guint *starts = sv_csp_subtree_starts(constraint);
     for (guint i = 0; i < constraint->term_count; i++) {
-        g_string_append_printf(writer->out, "%s ", i % length ? "" : opening);
+        g_string_append_c(g_string_append(writer->out, i % length ? "" : opening), ' ');
         write_node(writer, constraint, starts, terms[i + 1] - 1);
         if ((i + 1) % length == 0)
             g_string_append_printf(writer->out, " %s\n", closing);
@@ -270,6 +291,8 @@ static void write_constraint(Writer *writer, const SvCspConstraint *constraint) 
                                origins && origins->flag ? " zeroIgnored=\"false\"" : "");
         write_parts(writer, constraint);
         g_string_append_printf(writer->out, "    </%s>\n", sv_csp_kind_name(constraint->kind));
+    } else if (terms == 0) {
+        g_string_append(writer->out, "    <allDifferent/>\n");
     } else if (constraint->kind == SV_CSP_ALL_DIFFERENT && constraint->width == 1 && !table) {
         write_terms(writer, constraint, terms, "    <allDifferent>", "</allDifferent>");
     } else {
@@ -309,14 +332,15 @@ static guint write_shared_table(Writer *writer, guint first) {
     return end - first;
 }
 
-static void write_own_element(Writer *writer) {
+// notes.c reads these.
+static void write_notes(Writer *writer) {
     const SvCspProblem *problem = writer->problem;
     gboolean is_needed = problem->is_colouring;
     for (guint i = 0; i < problem->variables->len; i++)
         is_needed |= sv_csp_variable(problem, i)->placed;
     if (!is_needed)
         return;
-    g_string_append_printf(writer->out, "  <solvarium version=\"%d\"%s>\n", SV_CSP_FILE_VERSION,
+    g_string_append_printf(writer->out, "<!-- solvarium version=\"%d\"%s\n", SV_CSP_FILE_VERSION,
                            problem->wants_fewest_colours ? " colours=\"fewest\""
                            : problem->is_colouring       ? " colours=\"given\""
                                                          : "");
@@ -325,17 +349,18 @@ static void write_own_element(Writer *writer) {
         char x[G_ASCII_DTOSTR_BUF_SIZE], y[G_ASCII_DTOSTR_BUF_SIZE];
         if (!variable->placed)
             continue;
-        sv_append_xml_text(g_string_append(writer->out, "    "), writer->names->pdata[i]);
-        g_string_append_printf(writer->out, " %s %s\n",
+        g_string_append_printf(writer->out, "  %s %s %s\n", (char *)writer->names->pdata[i],
                                g_ascii_formatd(x, sizeof x, "%.9g", variable->x),
                                g_ascii_formatd(y, sizeof y, "%.9g", variable->y));
     }
-    g_string_append(writer->out, "  </solvarium>\n");
+    g_string_append(writer->out, "-->\n");
 }
 
 GString *sv_csp_write(const SvCspProblem *problem) {
-    g_autoptr(GPtrArray) names = choose_names(problem);
-    Writer writer = {problem, g_string_new(NULL), names};
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) array_names = g_ptr_array_new_with_free_func(g_free);
+    Writer writer = {problem, g_string_new(NULL), names, array_names};
+    choose_names(&writer);
     g_string_printf(writer.out, "<instance format=\"XCSP3\" type=\"%s\">\n  <variables>\n",
                     problem->objective ? "COP" : "CSP");
     write_variables(&writer);
@@ -346,6 +371,7 @@ GString *sv_csp_write(const SvCspProblem *problem) {
     g_string_append(writer.out, "  </constraints>\n");
     if (problem->objective)
         write_objective(&writer);
-    write_own_element(&writer);
-    return g_string_append(writer.out, "</instance>\n");
+    g_string_append(writer.out, "</instance>\n");
+    write_notes(&writer);
+    return writer.out;
 }

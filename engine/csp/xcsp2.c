@@ -79,11 +79,10 @@ static gboolean read_relation(Instance *instance, const SvXml *element) {
 }
 
 static gboolean resolve_parameter(const char *name, GArray *nodes, gpointer names) {
-    guint index;
-    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index))
-        return FALSE;
-    sv_csp_nodes_add(nodes, SV_OP_VARIABLE, 0, index);
-    return TRUE;
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(names, name));
+    if (number)
+        sv_csp_nodes_add(nodes, SV_OP_VARIABLE, 0, number - 1);
+    return number > 0;
 }
 
 static gboolean read_predicate(Instance *instance, const SvXml *element) {
@@ -94,19 +93,22 @@ static gboolean read_predicate(Instance *instance, const SvXml *element) {
         expression ? sv_xml_need_child(expression, "functional", error) : NULL;
     if (!functional)
         return FALSE;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (SvScan scan = sv_scan_element(parameters, error); sv_scan_peek(&scan);) {
         SvScan before = scan;
         g_autofree char *type = sv_scan_word(&scan, "");
         if (!g_str_equal(type, "int") || !sv_scan_peek(&scan))
             return sv_scan_expected(&before, "\"int NAME\"");
-        g_ptr_array_add(names, sv_scan_word(&scan, ""));
+        if (!g_hash_table_insert(names, sv_scan_word(&scan, ""),
+                                 GUINT_TO_POINTER(g_hash_table_size(names) + 1)))
+            return sv_scan_fail(&before, "this parameter is named twice");
     }
     g_autoptr(GArray) nodes = sv_csp_nodes_new();
     SvScan scan = sv_scan_element(functional, error);
     return sv_reader_expression(&scan, nodes, resolve_parameter, names) &&
            define(instance, instance->predicates, element,
-                  g_memdup2(&(Predicate){names->len, g_array_ref(nodes)}, sizeof(Predicate)));
+                  g_memdup2(&(Predicate){g_hash_table_size(names), g_array_ref(nodes)},
+                            sizeof(Predicate)));
 }
 
 // Variables and constants, among which brackets mean nothing.

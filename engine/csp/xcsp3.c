@@ -1,8 +1,5 @@
 // XCSP3's constraints (Boussemart, Lecoutre, Audemard and Piette, 2020).
 #include "engine/csp/xcsp3.h"
-#include "engine/csp/colouring.h"
-
-#include <math.h>
 
 static gboolean allow_children(SvCspReader *reader, const SvXml *element,
                                const char *const *names) {
@@ -28,7 +25,7 @@ static SvCspTable *read_tuples(SvCspReader *reader, const SvXml *element, guint 
     gsize rows = 0, room = 0;
     for (SvScan scan = sv_scan_element(element, reader->error); sv_scan_peek(&scan); rows++) {
         if (rows == room)
-            values = g_renew(gint64, values, (room = 2 * room + 8) * width);
+            values = g_renew(gint64, values, (room = 2 * room + 1) * width);
         if (!sv_scan_tuple(&scan, reader->problem, width, values + rows * width))
             return NULL;
     }
@@ -50,6 +47,8 @@ static SvCspTable *read_unary(SvCspReader *reader, const SvXml *element) {
                          "a table may list %d values at most", SV_CSP_MOST_VARIABLES);
         return NULL;
     }
+    if (both && !sv_reader_spend(reader, both->size, element->place))
+        return NULL;
     for (guint64 i = 0; both && i < both->size; i++)
         g_array_append_vals(values, &(gint64){sv_domain_value(both, i)}, 1);
     return named ? sv_csp_table_new((gint64 *)values->data, values->len, 1,
@@ -227,6 +226,8 @@ static gboolean read_slide(SvXcsp3 *instance, const SvXml *slide) {
                               items->len);
     instance->args = slide;
     for (gint64 first = 0; first + (wraps ? 1 : window) <= items->len; first += offset) {
+        if (!sv_reader_spend(reader, window, slide->place))
+            return FALSE;
         g_ptr_array_set_size(instance->arguments, 0);
         for (gint64 i = first; i < first + window; i++)
             g_ptr_array_add(instance->arguments, g_strdup(items->pdata[i % items->len]));
@@ -269,40 +270,8 @@ static GPtrArray *index_cells(const SvCspProblem *problem) {
     return cells;
 }
 
-// "NAME X Y" for each variable that has a place. One that no longer exists is passed over.
-static gboolean read_own_element(SvCspReader *reader, const SvXml *element) {
-    const char *version = sv_xml_attribute(element, "version"),
-               *colours = sv_xml_attribute(element, "colours");
-    if (version && g_ascii_strtoull(version, NULL, 10) > SV_CSP_FILE_VERSION)
-        return sv_reader_refuse(reader, element,
-                                "this file was saved by a later version of Solvarium");
-    reader->problem->is_colouring = colours && sv_csp_is_plain_colouring(reader->problem);
-    if (reader->problem->is_colouring && g_str_equal(colours, "fewest"))
-        sv_csp_want_fewest_colours(reader->problem);
-    for (SvScan scan = sv_scan_element(element, reader->error); sv_scan_peek(&scan);) {
-        g_autofree char *name = sv_scan_word(&scan, "");
-        double place[2];
-        for (int i = 0; i < 2; i++) {
-            char *end;
-            place[i] = g_ascii_strtod(scan.at, &end);
-            if (end == scan.at || !(fabs(place[i]) < 1e9))
-                return sv_scan_expected(&scan, "a coordinate");
-            scan.at = end;
-        }
-        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(reader->variables, name));
-        if (number) {
-            SvCspVar *variable = sv_csp_variable(reader->problem, number - 1);
-            variable->placed = TRUE;
-            variable->x = place[0];
-            variable->y = place[1];
-        }
-    }
-    return TRUE;
-}
-
 gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root) {
     const char *type = sv_xml_attribute(root, "type");
-    const SvXml *own = sv_xml_child(root, "solvarium");
     if (type && !g_str_equal(type, "CSP") && !g_str_equal(type, "COP"))
         return sv_reader_refuse(reader, root, "problems of type \"%s\" are not supported", type);
     if (!allow_children(reader, root,
@@ -322,5 +291,5 @@ gboolean sv_csp_read_xcsp3(SvCspReader *reader, const SvXml *root) {
         if ((sv_xml_is(section, "constraints") && !read_constraints(&instance, section)) ||
             (sv_xml_is(section, "objectives") && !sv_xcsp3_read_objectives(&instance, section)))
             return FALSE;
-    return !own || read_own_element(reader, own);
+    return TRUE;
 }

@@ -1,6 +1,8 @@
 // XCSP3's lists, with their compact forms and a group's parameters.
 #include "engine/csp/xcsp3.h"
 
+enum { BYTES_OF_A_TERM = 8 }; // roughly, in a filled template
+
 // The next item of a list, brackets and all.
 static char *scan_item(SvScan *scan) {
     sv_scan_peek(scan);
@@ -27,6 +29,8 @@ static gboolean repeat(SvCspReader *reader, SvScan at, const char *item) {
     if (count < 0 || count + reader->nodes->len > SV_CSP_MOST_VARIABLES)
         return sv_fail_at(at.error, SV_ERROR_LIMIT, sv_scan_place(&at),
                           "a list may have from 0 to %d items", SV_CSP_MOST_VARIABLES);
+    if (!sv_reader_has_room(reader, count, at.element->place))
+        return FALSE;
     for (gint64 i = 0; i < count; i++)
         sv_csp_nodes_add(reader->nodes, SV_OP_CONSTANT, 0, first + i * step);
     return TRUE;
@@ -40,12 +44,14 @@ static gboolean spell_out(SvXcsp3 *instance, SvScan at, const char *item) {
     int array;
     if (!sv_xcsp3_cells(instance->reader, at, item, &array, cells))
         return FALSE;
+    guint holes = 0;
     for (guint i = 0; i < cells->len; i++) {
         guint number = ((guint *)instance->cells->pdata[array])[g_array_index(cells, guint, i)];
         if (number)
             sv_csp_nodes_add(instance->reader->nodes, SV_OP_VARIABLE, 0, number - 1);
+        holes += !number;
     }
-    return TRUE;
+    return sv_reader_spend(instance->reader, holes, at.element->place);
 }
 
 gboolean sv_xcsp3_text(SvXcsp3 *instance, const SvXml *element, const char *separator,
@@ -55,6 +61,9 @@ gboolean sv_xcsp3_text(SvXcsp3 *instance, const SvXml *element, const char *sepa
         return TRUE;
     GString *text = g_string_truncate(instance->filled, 0);
     for (const char *c = element->text; *c;) {
+        if (!sv_reader_has_room(instance->reader, text->len / BYTES_OF_A_TERM,
+                                instance->args->place))
+            return FALSE;
         if (*c != '%') {
             g_string_append_c(text, *c++);
         } else if (g_str_has_prefix(c, "%...")) {
@@ -163,8 +172,12 @@ gboolean sv_xcsp3_items(SvXcsp3 *instance, const SvXml *element, GPtrArray *item
             g_ptr_array_add(items, g_steal_pointer(&item));
             continue;
         }
-        if (!spell_out(instance, before, item))
+        if (!spell_out(instance, before, item) ||
+            !sv_reader_spend(instance->reader, nodes->len, element->place))
             return FALSE;
+        if (items->len + nodes->len > SV_CSP_MOST_VARIABLES)
+            return sv_fail_at(scan.error, SV_ERROR_LIMIT, element->place,
+                              "a list may have from 0 to %d items", SV_CSP_MOST_VARIABLES);
         for (const SvCspNode *node = (SvCspNode *)nodes->data;
              node < (SvCspNode *)nodes->data + nodes->len; node++)
             g_ptr_array_add(

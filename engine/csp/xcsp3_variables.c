@@ -1,15 +1,6 @@
 // XCSP3's variables and arrays.
 #include "engine/csp/xcsp3.h"
 
-static int find_array(const SvCspProblem *problem, const char *word, gsize length) {
-    for (guint i = problem->arrays->len; i-- > 0;) {
-        const char *name = g_array_index(problem->arrays, SvCspArray, i).name;
-        if (strncmp(name, word, length) == 0 && !name[length])
-            return (int)i;
-    }
-    return -1;
-}
-
 gboolean sv_xcsp3_is_compact(const char *word) {
     return !strchr(word, '(') && (strstr(word, "[]") || (strchr(word, '[') && strstr(word, "..")));
 }
@@ -44,8 +35,9 @@ static void add_cells(const SvCspArray *array, const SvRange *ranges, guint dime
 gboolean sv_xcsp3_cells(SvCspReader *reader, SvScan at, const char *word, int *index,
                         GArray *cells) {
     gsize length = strcspn(word, "[");
-    if ((*index = find_array(reader->problem, word, length)) < 0)
-        return sv_scan_fail(&at, "there is no array \"%.*s\"", (int)length, word);
+    g_autofree char *name = g_strndup(word, length);
+    if ((*index = GPOINTER_TO_INT(g_hash_table_lookup(reader->arrays, name)) - 1) < 0)
+        return sv_scan_fail(&at, "there is no array \"%s\"", name);
     const SvCspArray *array = &g_array_index(reader->problem->arrays, SvCspArray, *index);
     SvRange ranges[SV_CSP_MOST_DIMENSIONS] = {0};
     SvScan scan = sv_scan_text(word + length, NULL);
@@ -98,6 +90,8 @@ static gboolean assign_domain(SvCspReader *reader, const SvXml *element, int arr
             for (guint cell = 0; cell < by_cell->len; cell++)
                 if (!by_cell->pdata[cell])
                     g_array_append_val(cells, cell);
+            if (!sv_reader_spend(reader, by_cell->len - cells->len, element->place))
+                return FALSE;
         } else if (!sv_xcsp3_cells(reader, scan, word, &named_array, cells)) {
             return FALSE;
         }
@@ -115,12 +109,14 @@ static gboolean read_array(SvCspReader *reader, const SvXml *element, const SvXm
                            const char *id) {
     SvCspArray shape = {0};
     guint cell_count = 0;
-    if (!read_sizes(reader, element, &shape, &cell_count))
+    if (!read_sizes(reader, element, &shape, &cell_count) ||
+        !sv_reader_spend_on_cells(reader, cell_count, id, element->place))
         return FALSE;
     if (source != element && source->first_child)
         return sv_reader_refuse(reader, element,
                                 "\"as\" for an array with several domains is not supported");
     int array = sv_csp_add_array(reader->problem, id, shape.sizes, shape.dimensions);
+    g_hash_table_insert(reader->arrays, (char *)id, GINT_TO_POINTER(array + 1));
     g_autoptr(GPtrArray) domains = g_ptr_array_new_with_free_func((GDestroyNotify)sv_domain_unref);
     g_autoptr(GPtrArray) by_cell = g_ptr_array_new();
     g_ptr_array_set_size(by_cell, (int)cell_count);
@@ -163,6 +159,8 @@ static gboolean read_declaration(SvCspReader *reader, const SvXml *element, GHas
         return sv_reader_fail(reader, element, "there is no earlier variable \"%s\"", as);
     if (!g_hash_table_insert(sources, (char *)id, (gpointer)source))
         return sv_reader_fail(reader, element, "the variable \"%s\" is declared twice", id);
+    if (source != element && !sv_reader_spend(reader, source->text_length / 2, element->place))
+        return FALSE;
     if (sv_xml_is(element, "array"))
         return read_array(reader, element, source, id);
     if (source->first_child)
@@ -174,7 +172,23 @@ static gboolean read_declaration(SvCspReader *reader, const SvXml *element, GHas
     return domain && sv_reader_register(reader, element->place);
 }
 
+// Millions of variables take seconds to make, so those of whole arrays are counted first.
+static gboolean are_few_enough(SvCspReader *reader, const SvXml *variables) {
+    guint64 total = 0;
+    SV_XML_FOR_CHILDREN (element, variables) {
+        guint cell_count = 0;
+        if (sv_xml_is(element, "array") && !element->first_child &&
+            !read_sizes(reader, element, &(SvCspArray){0}, &cell_count))
+            return FALSE;
+        if (!sv_reader_may_have(reader, total += cell_count, element->place))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean sv_xcsp3_read_variables(SvCspReader *reader, const SvXml *variables) {
+    if (!are_few_enough(reader, variables))
+        return FALSE;
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
     SV_XML_FOR_CHILDREN (element, variables)
         if (!read_declaration(reader, element, sources))

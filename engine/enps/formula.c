@@ -214,7 +214,8 @@ static void parse_primary(Parser *parser) {
 static void parse_from(Parser *parser, Level loosest) {
     SvEnpsLexer *lexer = parser->lexer;
     if (++parser->nesting > DEEPEST_BRACKETS)
-        sv_enps_refuse(lexer, lexer->token.place, "the brackets are nested too deeply");
+        sv_enps_refuse(lexer, lexer->token.place, "brackets may be nested %d deep at most",
+                       DEEPEST_BRACKETS);
     parse_primary(parser);
     for (Infix infix; (infix = next_infix(lexer)).level >= loosest;) {
         sv_enps_next(lexer);

@@ -186,12 +186,24 @@ static gboolean place_robots(SvEnpsLayout *layout, const SvEnpsScene *scene, gbo
     return TRUE;
 }
 
-static gboolean has_room(const SvEnpsLayout *layout, const SvEnpsScene *scene, guint32 robot,
-                         SvEnpsVector at) {
-    for (guint32 i = 0; i < scene->robot_count; i++)
-        if (i != robot && is_placed(layout->poses[i]) &&
-            sv_enps_apart_squared(at, layout->poses[i].at) < SPACING * SPACING)
-            return FALSE;
+// Lists of the robots that have places of their own, by where the file puts them. Cells are so wide
+// that a robot can only be shifted against those of the cells around its own.
+typedef struct {
+    SvEnpsGrid grid;
+    guint32 *heads, *next; // count robots from 1
+} Neighbours;
+
+static gboolean has_room(const SvEnpsLayout *layout, const SvEnpsScene *scene,
+                         const Neighbours *neighbours, guint32 robot, SvEnpsVector at) {
+    SvEnpsGrid grid = neighbours->grid;
+    guint32 cell = sv_enps_grid_cell(grid, at), row = cell / grid.columns,
+            column = cell % grid.columns;
+    for (guint32 y = row - (row > 0); y <= row + 1 && y < grid.rows; y++)
+        for (guint32 x = column - (column > 0); x <= column + 1 && x < grid.columns; x++)
+            for (guint32 i = neighbours->heads[y * grid.columns + x]; i; i = neighbours->next[i])
+                if (i - 1 != robot &&
+                    sv_enps_apart_squared(at, layout->poses[i - 1].at) < SPACING * SPACING)
+                    return FALSE;
     return at.x > 0 && at.y > 0 && at.x < scene->size.x && at.y < scene->size.y &&
            is_clear(&layout->map, at, SV_ENPS_ROBOT_RADIUS);
 }
@@ -202,8 +214,8 @@ static double draw_share(guint64 key, guint position) {
 }
 
 // A robot that finds no room in a few tries stays where it is.
-static void shake(SvEnpsLayout *layout, const SvEnpsScene *scene, guint32 robot, guint64 seed,
-                  SvEnpsJitter jitter) {
+static void shake(SvEnpsLayout *layout, const SvEnpsScene *scene, const Neighbours *neighbours,
+                  guint32 robot, guint64 seed, SvEnpsJitter jitter) {
     enum { TRIES = 20 };
     SvEnpsPose *pose = &layout->poses[robot];
     guint64 key = sv_random_at(seed, robot);
@@ -212,11 +224,29 @@ static void shake(SvEnpsLayout *layout, const SvEnpsScene *scene, guint32 robot,
     for (guint i = 0; i < TRIES && jitter.metres > 0; i++) {
         SvEnpsVector shift = {(float)draw_share(key, 2 * i + 1), (float)draw_share(key, 2 * i + 2)};
         SvEnpsVector at = sv_enps_along(pose->at, shift, (float)jitter.metres);
-        if (sv_enps_dot(shift, shift) <= 1 && has_room(layout, scene, robot, at)) {
+        if (sv_enps_dot(shift, shift) <= 1 && has_room(layout, scene, neighbours, robot, at)) {
             pose->at = at;
             return;
         }
     }
+}
+
+static void shake_all(SvEnpsLayout *layout, const SvEnpsScene *scene, guint64 seed,
+                      SvEnpsJitter jitter) {
+    SvEnpsGrid grid =
+        sv_enps_grid_over(scene->size, 2 * SPACING + (float)jitter.metres, scene->robot_count + 1);
+    g_autofree guint32 *heads = g_new0(guint32, grid.columns * grid.rows);
+    g_autofree guint32 *next = g_new(guint32, scene->robot_count + 1);
+    for (guint32 robot = 0; robot < scene->robot_count; robot++) {
+        if (!is_placed(layout->poses[robot]))
+            continue;
+        guint32 *head = &heads[sv_enps_grid_cell(grid, layout->poses[robot].at)];
+        next[robot + 1] = *head;
+        *head = robot + 1;
+    }
+    for (guint32 robot = 0; robot < scene->robot_count; robot++)
+        if (is_placed(layout->poses[robot]))
+            shake(layout, scene, &(Neighbours){grid, heads, next}, robot, seed, jitter);
 }
 
 SvEnpsLayout *sv_enps_lay_out(const SvEnpsScene *scene, guint64 seed, SvEnpsJitter jitter,
@@ -225,9 +255,7 @@ SvEnpsLayout *sv_enps_lay_out(const SvEnpsScene *scene, guint64 seed, SvEnpsJitt
     layout->poses = g_new0(SvEnpsPose, scene->robot_count);
     if (!make_map(&layout->map, scene, error) || !place_robots(layout, scene, FALSE, seed, error))
         return NULL;
-    for (guint32 robot = 0; robot < scene->robot_count; robot++)
-        if (is_placed(layout->poses[robot]))
-            shake(layout, scene, robot, seed, jitter);
+    shake_all(layout, scene, seed, jitter);
     return place_robots(layout, scene, TRUE, seed, error) ? g_steal_pointer(&layout) : NULL;
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MOST_NUMBERS = 5, MOST_STEPS_PER_TICK = 1000 };
+enum { FORMAT_VERSION = 1, MOST_NUMBERS = 5, MOST_STEPS_PER_TICK = 1000, MOST_SCATTERS = 1000 };
 // Positions are floats, which are 0.06 mm apart at a kilometre.
 static const double LARGEST_SIDE = 1000, SMALLEST_SIDE = 0.1, WALL_THICKNESS = 0.02;
 
@@ -23,6 +23,7 @@ typedef struct {
     SvEnpsToken keyword; // of the item being read
     SvEnpsToken followed[SV_ENPS_MOST_GROUPS];
     double numbers[MOST_NUMBERS];
+    guint scatters;
 } Reader;
 
 static char *text_of(const SvEnpsLexer *lexer, SvEnpsToken token) {
@@ -68,8 +69,8 @@ static int read_numbers(Reader *reader, int fewest, int most, const char *shape)
 static double number_within(Reader *reader, int index, double least, double most) {
     double number = reader->numbers[index];
     if (number < least || number > most)
-        sv_enps_refuse(reader->lexer, reader->keyword.place, "%g is not between %g and %g", number,
-                       least, most);
+        sv_enps_refuse(reader->lexer, reader->keyword.place, "%.10g is not between %.10g and %.10g",
+                       number, least, most);
     return CLAMP(number, least, most);
 }
 
@@ -116,6 +117,9 @@ static void read_placement(Reader *reader, SvEnpsGroup *group) {
         placement.heading = reader->numbers[2] * (G_PI / 180);
     }
     placement.text = end_item(reader);
+    if ((reader->scatters += placement.is_scatter) > MOST_SCATTERS)
+        sv_enps_refuse(reader->lexer, placement.place, "an arena may have %d scatters at most",
+                       MOST_SCATTERS);
     group->robot_count += placement.count;
     reader->scene->robot_count += placement.count;
     if (reader->scene->robot_count > SV_ENPS_MOST_ROBOTS)

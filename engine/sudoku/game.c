@@ -66,25 +66,16 @@ void sv_game_append(GString *out, const SvSudokuGame *game, const char *label) {
     }
 }
 
+// Some whole lines.
 typedef struct {
-    const char *text; // from the line after its name; NULL if there is no such section
+    const char *text;
     gsize length;
     SvPlace place;
 } Section;
 
-static Section find_section(const char *text, const char *name) {
-    const char *start = strcasestr(text, name);
-    if (!start)
-        return (Section){NULL};
-    start += strcspn(start, "\r\n");
-    start += strspn(start, "\r\n");
-    return (Section){start, strcspn(start, "["),
-                     sv_place_after((SvPlace){1, 1}, text, start - text)};
-}
-
 static gboolean read_state(SvSudokuGame *game, Section section, GError **error) {
     const SvSudokuShape *shape = game->givens.shape;
-    g_autoptr(GBytes) bytes = g_bytes_new(section.text, section.length);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(section.text, section.length);
     g_autoptr(SvSudokuList) list = sv_sudoku_parse(bytes, NULL);
     if (!list || list->entries[0].shape != shape)
         return sv_fail_at(error, SV_ERROR_INPUT, section.place,
@@ -115,8 +106,55 @@ static gboolean read_marks(SvSudokuGame *game, Section section, GError **error) 
     return TRUE;
 }
 
-gboolean sv_game_read_progress(SvSudokuGame *game, const char *text, GError **error) {
-    Section state = find_section(text, "[State]"), marks = find_section(text, "[PencilMarks]");
-    return (!state.text || read_state(game, state, error)) &&
-           (!marks.text || read_marks(game, marks, error));
+static const char *next_line(const char *at) {
+    at += strcspn(at, "\r\n");
+    at += *at == '\r';
+    return at + (*at == '\n');
+}
+
+static gboolean opens(const char *line, const char *name) {
+    return g_ascii_strncasecmp(line + strspn(line, " \t\""), name, strlen(name)) == 0;
+}
+
+// The lines after a section's name, up to the next name.
+static Section section_after(const char *name, guint line) {
+    const char *start = next_line(name), *end = start;
+    while (*end && !opens(end, "["))
+        end = next_line(end);
+    return (Section){start, end - start, {line + 1, 1}};
+}
+
+SvSudokuGame sv_game_of_entry(const SvSudokuList *list, guint index) {
+    const SvSudokuEntry *entry = &list->entries[index];
+    SvSudokuGame game = {sv_sudoku_grid(entry->shape, sv_sudoku_list_cells(list, index))};
+    if (entry->rules)
+        game.rules = *entry->rules;
+    return game;
+}
+
+static SvSudokuGame *game_for(GArray *played, const SvSudokuList *list, guint index) {
+    if (!played->len || g_array_index(played, SvSudokuPlayed, played->len - 1).index != index)
+        g_array_append_vals(played, &(SvSudokuPlayed){index, sv_game_of_entry(list, index)}, 1);
+    return &g_array_index(played, SvSudokuPlayed, played->len - 1).game;
+}
+
+GArray *sv_games_read_progress(const SvSudokuList *list, const char *text, GError **error) {
+    g_autoptr(GArray) played = g_array_new(FALSE, FALSE, sizeof(SvSudokuPlayed));
+    gboolean has_sections = FALSE;
+    guint line = 1, passed = 0;
+    for (const char *at = text; *at; at = next_line(at), line++) {
+        while (passed < list->count && list->entries[passed].line <= line)
+            passed++;
+        if (!opens(at, "["))
+            continue;
+        has_sections |= opens(at, "[Puzzle]");
+        gboolean is_state = opens(at, "[State]");
+        if (!has_sections || !(is_state || opens(at, "[PencilMarks]")) || !passed ||
+            !list->entries[passed - 1].shape)
+            continue;
+        if (!(is_state ? read_state : read_marks)(game_for(played, list, passed - 1),
+                                                  section_after(at, line), error))
+            return NULL;
+    }
+    return g_steal_pointer(&played);
 }

@@ -24,5 +24,13 @@ void sv_game_toggle_mark(SvSudokuGame *game, int cell, int digit);
 // The label may be NULL.
 void sv_game_append(GString *out, const SvSudokuGame *game, const char *label);
 
-// Adds the progress in those sections of a text, if it has any, to a game that has its givens.
-gboolean sv_game_read_progress(SvSudokuGame *game, const char *text, GError **error);
+// A puzzle that was read without error, with its rules and no progress.
+SvSudokuGame sv_game_of_entry(const SvSudokuList *list, guint index);
+
+typedef struct {
+    guint index; // in its list
+    SvSudokuGame game;
+} SvSudokuPlayed;
+
+// An array of those for which the list's text has progress, which belongs to the puzzle above it.
+GArray *sv_games_read_progress(const SvSudokuList *list, const char *text, GError **error);

@@ -10,6 +10,7 @@
 
 // The buffer stays in the cache, and is also the longest line.
 enum { BUFFER_BYTES = 256 << 10, NINE_CELLS = 81, MOST_LIST_CELLS = 1 << 30 };
+enum { MOST_LINES_WITHOUT_PUZZLE = 1000000 };
 
 struct SvSudokuReader {
     SvInput *input; // NULL once all the text is at hand
@@ -17,7 +18,7 @@ struct SvSudokuReader {
     GBytes *whole; // in place of the buffer
     const char *at, *end;
     guint64 bytes_read, file_bytes;
-    guint line_number;
+    guint line_number, lines_without_puzzle;
     gboolean has_begun, is_done, has_found_any;
     gboolean has_sections, is_skipping;
     SvSection section; // of rules, if one is open
@@ -294,7 +295,14 @@ gboolean sv_sudoku_reader_read(SvSudokuReader *reader, SvSudokuList *list, guint
         if ((list->count >= wanted || list->cell_count >= MOST_LIST_CELLS) &&
             !may_add_to_last(reader, end))
             break;
+        guint cells_before = list->cell_count;
         read_line(reader, end, list);
+        if (list->cell_count > cells_before)
+            reader->lines_without_puzzle = 0;
+        else if (++reader->lines_without_puzzle > MOST_LINES_WITHOUT_PUZZLE)
+            return sv_fail_at(error, SV_ERROR_LIMIT, ((SvPlace){reader->line_number, 1}),
+                              "the last %d lines hold no puzzle, which is the limit",
+                              MOST_LINES_WITHOUT_PUZZLE);
         reader->at = end + (end < reader->end);
         if (reader->at < reader->end && *end == '\r' && *reader->at == '\n')
             reader->at++;

@@ -269,7 +269,8 @@ static gboolean read_boards(const char *text, GArray *items, SvTileGoal *goal, G
 
 static void refuse_other_sizes(SvTilePuzzles *puzzles) {
     const SvTileBoard *goal = &puzzles->goal.board;
-    for (SvTilePuzzle *item = puzzles->items; item < puzzles->items + puzzles->count; item++) {
+    for (guint i = 0; i < puzzles->count; i++) {
+        SvTilePuzzle *item = &puzzles->items[i];
         if (!goal->width || item->error || sv_tiles_same_size(&item->board, goal))
             continue;
         sv_error_set(&item->error, SV_ERROR_INPUT, (SvPlace){item->line, 1},

@@ -91,29 +91,30 @@ static void write_back_sudoku(const SvSudokuGame *game, const char *label) {
     g_autoptr(GBytes) written = bytes_of(text->str);
     g_autoptr(SvSudokuList) list = sv_sudoku_parse(written, NULL);
     g_assert_true(list && list->count == 1 && list->entries[0].shape == game->givens.shape);
-    SvSudokuGame again = {sv_sudoku_grid(game->givens.shape, list->cells)};
-    g_assert_cmpmem(again.givens.cells, SV_SUDOKU_MOST_CELLS, game->givens.cells,
-                    SV_SUDOKU_MOST_CELLS);
-    g_assert_true(sv_game_read_progress(&again, text->str, NULL));
-    g_assert_cmpmem(again.entries, sizeof again.entries, game->entries, sizeof game->entries);
-    g_assert_cmpmem(again.marks, sizeof again.marks, game->marks, sizeof game->marks);
+    g_autoptr(GArray) played = sv_games_read_progress(list, text->str, NULL);
+    SvSudokuGame again =
+        played->len ? ((SvSudokuPlayed *)played->data)->game : sv_game_of_entry(list, 0);
+    g_assert_cmpmem(again.givens.cells, sizeof again.entries, game->givens.cells,
+                    sizeof again.entries);
+    g_assert_cmpmem(again.entries, sizeof again.entries, game->entries, sizeof again.entries);
+    g_assert_cmpmem(again.marks, sizeof again.marks, game->marks, sizeof again.marks);
 }
 
 static gboolean feed_sudoku(GBytes *bytes) {
     g_autoptr(GError) error = NULL;
     g_autoptr(SvSudokuList) list = sv_sudoku_parse(bytes, &error);
-    for (guint i = 0; list && i < list->count; i++) {
-        const SvSudokuEntry *entry = &list->entries[i];
-        if (!entry->shape)
-            return refused(entry->error);
-        SvSudokuGame game = {sv_sudoku_grid(entry->shape, sv_sudoku_list_cells(list, i))};
-        if (entry->rules)
-            game.rules = *entry->rules;
-        if (list->count == 1 && !sv_game_read_progress(&game, text_of(bytes), &error))
-            return refused(error);
-        write_back_sudoku(&game, entry->label);
+    g_autoptr(GArray) played = list ? sv_games_read_progress(list, text_of(bytes), &error) : NULL;
+    if (!played)
+        return refused(error);
+    for (guint i = 0; i < played->len; i++)
+        write_back_sudoku(&g_array_index(played, SvSudokuPlayed, i).game, NULL);
+    for (guint i = 0; i < list->count; i++) {
+        if (!list->entries[i].shape)
+            return refused(list->entries[i].error);
+        SvSudokuGame game = sv_game_of_entry(list, i);
+        write_back_sudoku(&game, list->entries[i].label);
     }
-    return list || refused(error);
+    return TRUE;
 }
 
 static void write_back_molecule(SvMolecule *molecule, SvChemFormat format) {

@@ -6,15 +6,10 @@
 
 enum { SAMPLE_BYTES = 32 << 10 };
 
-typedef struct {
-    guint index;
-    SvSudokuGame game;
-} Edit;
-
 SvSudokuDocument *sv_sudoku_document_new(SvSudokuList *list) {
     SvSudokuDocument *document = g_new0(SvSudokuDocument, 1);
     document->list = g_atomic_rc_box_dup(sizeof list, &list);
-    document->edits = g_array_new(FALSE, FALSE, sizeof(Edit));
+    document->edits = g_array_new(FALSE, FALSE, sizeof(SvSudokuPlayed));
     return document;
 }
 
@@ -34,19 +29,19 @@ void sv_sudoku_document_free(gpointer document) {
     g_free(document);
 }
 
-static Edit *find_edit(const SvSudokuDocument *document, guint index) {
+static SvSudokuPlayed *find_edit(const SvSudokuDocument *document, guint index) {
     for (guint i = 0; i < document->edits->len; i++)
-        if (g_array_index(document->edits, Edit, i).index == index)
-            return &g_array_index(document->edits, Edit, i);
+        if (g_array_index(document->edits, SvSudokuPlayed, i).index == index)
+            return &g_array_index(document->edits, SvSudokuPlayed, i);
     return NULL;
 }
 
 static void set_game(SvSudokuDocument *document, guint index, const SvSudokuGame *game) {
-    Edit *edit = find_edit(document, index);
+    SvSudokuPlayed *edit = find_edit(document, index);
     if (edit)
         edit->game = *game;
     else
-        g_array_append_vals(document->edits, &(Edit){index, *game}, 1);
+        g_array_append_vals(document->edits, &(SvSudokuPlayed){index, *game}, 1);
 }
 
 SvSudokuDocument *sv_sudoku_document_edited(const SvSudokuDocument *document, guint index,
@@ -60,21 +55,19 @@ SvSudokuDocument *sv_sudoku_document_edited(const SvSudokuDocument *document, gu
 
 void sv_sudoku_document_game(const SvSudokuDocument *document, guint index, SvSudokuGame *game) {
     const SvSudokuShape *shape = sv_sudoku_document_entry(document, index)->shape;
-    const Edit *edit = find_edit(document, index);
+    const SvSudokuPlayed *edit = find_edit(document, index);
     if (edit)
         *game = edit->game;
     else if (shape)
-        *game = (SvSudokuGame){sv_sudoku_grid(shape, sv_sudoku_list_cells(*document->list, index))};
+        *game = sv_game_of_entry(*document->list, index);
     else
         *game = (SvSudokuGame){{sv_sudoku_shape(9)}};
-    if (!edit && shape && sv_sudoku_document_entry(document, index)->rules)
-        game->rules = *sv_sudoku_document_entry(document, index)->rules;
 }
 
 SvSudokuList *sv_sudoku_document_puzzles(const SvSudokuDocument *document) {
     SvSudokuList *list = sv_sudoku_list_copy(*document->list);
     for (guint i = 0; i < document->edits->len; i++) {
-        const Edit *edit = &g_array_index(document->edits, Edit, i);
+        const SvSudokuPlayed *edit = &g_array_index(document->edits, SvSudokuPlayed, i);
         memcpy(sv_sudoku_list_cells(list, edit->index), edit->game.givens.cells,
                edit->game.givens.shape->cell_count);
         sv_sudoku_entry_set_rules(&list->entries[edit->index], &edit->game.rules);
@@ -113,27 +106,6 @@ gboolean sv_sudoku_document_recognises(const char *name, GBytes *bytes) {
             g_regex_match_simple("([0._] ?){3}", text, 0, 0));
 }
 
-// The k-th [Puzzle] section belongs to the k-th puzzle.
-static gboolean read_progress(SvSudokuDocument *document, const char *text, GError **error) {
-    const char *start = strcasestr(text, "[Puzzle]");
-    for (guint i = 0; start && i < sv_sudoku_document_count(document); i++) {
-        const char *next = strcasestr(start + 1, "[Puzzle]");
-        g_autofree char *part = next ? g_strndup(start, next - start) : g_strdup(start);
-        SvSudokuGame game;
-        sv_sudoku_document_game(document, i, &game);
-        if (sv_sudoku_document_entry(document, i)->shape &&
-            !sv_game_read_progress(&game, part, error)) {
-            SvPlace place = error ? sv_error_place(*error) : (SvPlace){0};
-            place.line += sv_place_after((SvPlace){1, 1}, text, start - text).line - 1;
-            return sv_error_move(error, place);
-        }
-        if (sv_game_has_progress(&game))
-            set_game(document, i, &game);
-        start = next;
-    }
-    return TRUE;
-}
-
 gpointer sv_sudoku_document_read(const char *name, GBytes *bytes, GError **error) {
     g_autoptr(SvSudokuList) list = sv_sudoku_parse(bytes, error);
     if (!list)
@@ -142,17 +114,19 @@ gpointer sv_sudoku_document_read(const char *name, GBytes *bytes, GError **error
         g_propagate_error(error, g_steal_pointer(&list->entries[0].error));
         return NULL;
     }
-    SvSudokuDocument *document = sv_sudoku_document_new(g_steal_pointer(&list));
     g_autoptr(GBytes) text = sv_input_decode(bytes, NULL);
-    if (!text || read_progress(document, g_bytes_get_data(text, NULL), error))
-        return document;
-    sv_sudoku_document_free(document);
-    return NULL;
+    g_autoptr(GArray) played =
+        sv_games_read_progress(list, text ? g_bytes_get_data(text, NULL) : "", error);
+    if (!played)
+        return NULL;
+    SvSudokuDocument *document = sv_sudoku_document_new(g_steal_pointer(&list));
+    g_array_append_vals(document->edits, played->data, played->len);
+    return document;
 }
 
 static gboolean needs_sections(const SvSudokuDocument *document) {
     for (guint i = 0; i < document->edits->len; i++) {
-        const SvSudokuGame *game = &g_array_index(document->edits, Edit, i).game;
+        const SvSudokuGame *game = &g_array_index(document->edits, SvSudokuPlayed, i).game;
         if (sv_game_has_progress(game) || !sv_rules_are_classic(&game->rules))
             return TRUE;
     }

@@ -5,8 +5,8 @@
 
 typedef struct {
     SvSudokuList **list; // in a counted box
-    GArray *edits;
-    guint touched; // the puzzle of the last edit
+    GArray *edits;       // of SvSudokuPlayed
+    guint touched;       // the puzzle of the last edit
 } SvSudokuDocument;
 
 // Takes over the list, which must not be empty.

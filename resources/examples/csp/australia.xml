@@ -19,13 +19,13 @@
     <intension> ne(Q,NSW) </intension>
     <intension> ne(NSW,V) </intension>
   </constraints>
-  <solvarium version="1">
-    WA -270 -50
-    NT -50 -150
-    SA -30 10
-    Q 210 -130
-    NSW 260 10
-    V 170 130
-    T -110 150
-  </solvarium>
 </instance>
+<!-- solvarium version="2"
+  WA -270 -50
+  NT -50 -150
+  SA -30 10
+  Q 210 -130
+  NSW 260 10
+  V 170 130
+  T -110 150
+-->

@@ -19,17 +19,17 @@
     <intension> eq(add(E,O,carry2),add(N,mul(10,carry3))) </intension>
     <intension> eq(add(S,M,carry3),add(O,mul(10,M))) </intension>
   </constraints>
-  <solvarium version="1">
-    S 0 0
-    E 380 0
-    N 190 0
-    D 680 0
-    M 0 170
-    O 0 340
-    R 380 360
-    Y 680 190
-    carry1 600 360
-    carry2 280 250
-    carry3 170 360
-  </solvarium>
 </instance>
+<!-- solvarium version="2"
+  S 0 0
+  E 380 0
+  N 190 0
+  D 680 0
+  M 0 170
+  O 0 340
+  R 380 360
+  Y 680 190
+  carry1 600 360
+  carry2 280 250
+  carry3 170 360
+-->

@@ -23,14 +23,14 @@
     <intension> gt(Algebra,French) </intension>
     <intension> lt(History,Music) </intension>
   </constraints>
-  <solvarium version="1">
-    Algebra 0 0
-    Biology 480 300
-    Chemistry 480 130
-    French 250 -10
-    History 500 -10
-    Music 720 130
-    Physics 240 330
-    Statistics 0 250
-  </solvarium>
 </instance>
+<!-- solvarium version="2"
+  Algebra 0 0
+  Biology 480 300
+  Chemistry 480 130
+  French 250 -10
+  History 500 -10
+  Music 720 130
+  Physics 240 330
+  Statistics 0 250
+-->

@@ -47,31 +47,31 @@
     <intension> eq(Japanese,Parliament) </intension>
     <intension> eq(dist(Norwegian,blue),1) </intension>
   </constraints>
-  <solvarium version="1">
-    red 0 0
-    green 190 0
-    ivory 380 0
-    yellow 570 0
-    blue 760 0
-    English 0 104
-    Spanish 190 104
-    Ukrainian 380 104
-    Norwegian 570 104
-    Japanese 760 104
-    coffee 0 208
-    tea 190 208
-    milk 380 208
-    juice 570 208
-    water 760 208
-    dog 0 312
-    snails 190 312
-    fox 380 312
-    horse 570 312
-    zebra 760 312
-    OldGold 0 416
-    Kools 190 416
-    Chesterfield 380 416
-    LuckyStrike 570 416
-    Parliament 760 416
-  </solvarium>
 </instance>
+<!-- solvarium version="2"
+  red 0 0
+  green 190 0
+  ivory 380 0
+  yellow 570 0
+  blue 760 0
+  English 0 104
+  Spanish 190 104
+  Ukrainian 380 104
+  Norwegian 570 104
+  Japanese 760 104
+  coffee 0 208
+  tea 190 208
+  milk 380 208
+  juice 570 208
+  water 760 208
+  dog 0 312
+  snails 190 312
+  fox 380 312
+  horse 570 312
+  zebra 760 312
+  OldGold 0 416
+  Kools 190 416
+  Chesterfield 380 416
+  LuckyStrike 570 416
+  Parliament 760 416
+-->

@@ -131,6 +131,31 @@ static void test_typed_constraints(void) {
     }
 }
 
+// Version 1 kept them in an element, at which other solvers stop.
+static void test_notes_of_each_version(void) {
+    g_autoptr(SvCspProblem) old =
+        read_text("<instance format='XCSP3' type='CSP'><variables><var id='a'>1..2</var><var "
+                  "id='b'>1..2</var>"
+                  "</variables><constraints><intension>ne(a,b)</intension></constraints>\n"
+                  "<solvarium version='1' colours='fewest'>\n a -1.5 20\n</solvarium></instance>");
+    g_autoptr(GString) text = sv_csp_write(old);
+    sv_assert_contains(text->str, "</constraints>\n</instance>\n<!-- solvarium version=\"2\"");
+    g_autoptr(SvCspProblem) new = read_text(text->str);
+    g_assert_true(new->wants_fewest_colours && !sv_csp_variable(new, 1)->placed);
+    g_assert_cmpfloat(sv_csp_variable(new, 0)->x, ==, -1.5);
+    g_assert_cmpfloat(sv_csp_variable(new, 0)->y, ==, 20);
+}
+
+static void test_names_that_xcsp3_forbids(void) {
+    g_autoptr(SvCspProblem) problem =
+        read_model("<var id='Zürich'>0 1</var><var id='Zurich'>0 1</var><var id='東'>0 1</var><var "
+                   "id='西'>0 1</var>"
+                   "<array id='a&lt;b' size='[2]'>0 1</array>",
+                   "<allDifferent>Zürich Zurich 東 西 a&lt;b[1]</allDifferent>");
+    g_autoptr(GString) text = sv_csp_write(problem);
+    sv_assert_contains(text->str, "<allDifferent> Zurich_2 Zurich v_ v__2 a_b[1] <");
+}
+
 static void test_generators(void) {
     g_autoptr(SvCspProblem) queens = sv_csp_queens(6);
     g_assert_cmpuint(count_by_brute_force(queens), ==, 4);
@@ -145,5 +170,7 @@ void add_format_tests(void) {
     g_test_add_func("/csp/flatzinc", test_flatzinc);
     g_test_add_func("/csp/unbounded", test_unbounded_variables);
     g_test_add_func("/csp/typed", test_typed_constraints);
+    g_test_add_func("/csp/notes", test_notes_of_each_version);
+    g_test_add_func("/csp/forbidden-names", test_names_that_xcsp3_forbids);
     g_test_add_func("/csp/generators", test_generators);
 }

@@ -176,16 +176,18 @@ static void test_progress(void) {
             sv_game_toggle_mark(&game, cell, size);
             sv_game_toggle_mark(&game, cell, cell * 5 % size + 1);
         }
-        g_autoptr(GString) text = g_string_new(NULL);
-        sv_game_append(text, &game, "Monday");
-        SvSudokuGame read = {grid_of(text->str)};
-        g_assert_true(sv_game_read_progress(&read, text->str, NULL));
+        g_autoptr(GString) text = g_string_new(ESCARGOT "\n");
+        sv_game_append(text, &game, "Monday [Puzzle]");
+        g_autoptr(SvSudokuList) list = parse(text->str);
+        g_autoptr(GArray) played = sv_games_read_progress(list, text->str, NULL);
+        g_assert_cmpuint(g_array_index(played, SvSudokuPlayed, 0).index, ==, 1);
+        SvSudokuGame read = g_array_index(played, SvSudokuPlayed, 0).game;
         g_assert_cmpmem(read.givens.cells, size * size, game.givens.cells, size * size);
         g_assert_cmpmem(read.entries, sizeof read.entries, game.entries, sizeof game.entries);
         g_assert_cmpmem(read.marks, sizeof read.marks, game.marks, sizeof game.marks);
 
         g_autoptr(GError) error = NULL;
-        g_assert_false(sv_game_read_progress(&read, g_string_append(text, "1")->str, &error));
+        g_assert_null(sv_games_read_progress(list, g_string_append(text, "1")->str, &error));
         sv_assert_contains(error->message, "not a pencil mark");
     }
 }

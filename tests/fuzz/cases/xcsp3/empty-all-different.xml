@@ -1,0 +1,1 @@
+<instance><variables/><constraints><allDifferent/></constraints></instance>
