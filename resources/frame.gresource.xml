@@ -7,6 +7,7 @@
   </gresource>
   <gresource prefix="/io/github/solvarium/Solvarium/icons/scalable/actions">
     <file alias="sv-drawer-symbolic.svg">icons/sv-drawer-symbolic.svg</file>
+    <file alias="sv-experiment-symbolic.svg">icons/sv-experiment-symbolic.svg</file>
     <file alias="sv-graph-symbolic.svg">icons/sv-graph-symbolic.svg</file>
     <file alias="sv-link-symbolic.svg">icons/sv-link-symbolic.svg</file>
     <file alias="sv-pace-symbolic.svg">icons/sv-pace-symbolic.svg</file>

@@ -85,5 +85,7 @@ graphene_point_t sv_canvas_to_widget(SvCanvas *canvas, double x, double y);
 // Points a popover at a place in the view. The canvas drops the popover once it is closed.
 void sv_canvas_pop_up(SvCanvas *canvas, GtkPopover *popover, double x, double y);
 
+// The whole view, light, with its legend, as large as fits the rectangle.
+void sv_canvas_draw_into(SvCanvas *canvas, cairo_t *cr, SvRect rect);
 // The whole view, light, with its legend, as PNG, SVG or PDF by the path's suffix.
 gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error);

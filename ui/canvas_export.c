@@ -40,6 +40,32 @@ static void draw(SvCanvas *canvas, cairo_t *cr, const SvTheme *theme, SvCamera c
     sv_paint_end(&paint);
 }
 
+// Gives the height with the legend.
+static int lay_out(SvCanvas *canvas, SvTheme *theme, SvCamera *camera) {
+    SvPaint ruler = {.theme = sv_theme_current(), .scale = 1};
+    ruler.theme.dark = FALSE;
+    *theme = ruler.theme;
+    *camera =
+        frame(canvas, canvas->legend ? sv_paint_legend(&ruler, canvas->legend, 0, 0, FALSE) : 0);
+    sv_paint_end(&ruler);
+    return camera->height + (canvas->legend ? LEGEND_HEIGHT : 0);
+}
+
+void sv_canvas_draw_into(SvCanvas *canvas, cairo_t *cr, SvRect rect) {
+    SvTheme theme;
+    SvCamera camera;
+    int height = lay_out(canvas, &theme, &camera);
+    double scale = MIN(rect.width / camera.width, rect.height / height);
+    cairo_save(cr);
+    cairo_translate(cr, rect.x + (rect.width - camera.width * scale) / 2,
+                    rect.y + (rect.height - height * scale) / 2);
+    cairo_scale(cr, scale, scale);
+    cairo_rectangle(cr, 0, 0, camera.width, height);
+    cairo_clip(cr);
+    draw(canvas, cr, &theme, camera);
+    cairo_restore(cr);
+}
+
 static cairo_status_t append(void *bytes, const unsigned char *data, unsigned length) {
     g_byte_array_append(bytes, data, length);
     return CAIRO_STATUS_SUCCESS;
@@ -50,12 +76,9 @@ gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error) {
     gboolean is_png = g_str_has_suffix(name, ".png"), is_svg = g_str_has_suffix(name, ".svg");
     if (!is_png && !is_svg && !g_str_has_suffix(name, ".pdf"))
         return sv_fail(error, SV_ERROR_USAGE, _("a picture's name must end in .png, .svg or .pdf"));
-    SvPaint ruler = {.theme = sv_theme_current(), .scale = 1};
-    ruler.theme.dark = FALSE;
-    SvCamera camera =
-        frame(canvas, canvas->legend ? sv_paint_legend(&ruler, canvas->legend, 0, 0, FALSE) : 0);
-    sv_paint_end(&ruler);
-    int height = camera.height + (canvas->legend ? LEGEND_HEIGHT : 0);
+    SvTheme theme;
+    SvCamera camera;
+    int height = lay_out(canvas, &theme, &camera);
 
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     cairo_surface_t *surface =
@@ -67,7 +90,7 @@ gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error) {
     if (is_png)
         cairo_surface_set_device_scale(surface, PNG_DENSITY, PNG_DENSITY);
     cairo_t *cr = cairo_create(surface);
-    draw(canvas, cr, &ruler.theme, camera);
+    draw(canvas, cr, &theme, camera);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     if (is_png && !status)

@@ -81,10 +81,18 @@ void sv_form_refresh(GtkWidget *widget) {
     }
 }
 
-void sv_form_show_row(GtkWidget *widget, const char *name, gboolean shown) {
+static GtkWidget *row_named(GtkWidget *widget, const char *name) {
     const Form *form = g_object_get_data(G_OBJECT(widget), "form");
     GtkWidget *control = form->controls[sv_options_find(form->table, name) - form->table->rows];
-    gtk_widget_set_visible(gtk_widget_get_ancestor(control, GTK_TYPE_LIST_BOX_ROW), shown);
+    return gtk_widget_get_ancestor(control, GTK_TYPE_LIST_BOX_ROW);
+}
+
+gboolean sv_form_shows_row(GtkWidget *widget, const char *name) {
+    return gtk_widget_get_visible(row_named(widget, name));
+}
+
+void sv_form_show_row(GtkWidget *widget, const char *name, gboolean shown) {
+    gtk_widget_set_visible(row_named(widget, name), shown);
     GtkWidget *expander = gtk_widget_get_last_child(widget);
     GtkWidget *row = gtk_widget_get_first_child(gtk_expander_get_child(GTK_EXPANDER(expander)));
     while (row && !gtk_widget_get_visible(row))

@@ -12,4 +12,5 @@ GtkWidget *sv_form_new(const SvOptionTable *table, void *values, SvOptionChanged
                        gpointer data);
 // Shows what `values` hold now.
 void sv_form_refresh(GtkWidget *form);
+gboolean sv_form_shows_row(GtkWidget *form, const char *name);
 void sv_form_show_row(GtkWidget *form, const char *name, gboolean shown);

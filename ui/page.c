@@ -2,9 +2,11 @@
 // right.
 #include "ui/page_private.h"
 
+#include "ui/experiment.h"
+
 #include <unistd.h>
 
-enum { DRAWER_HEIGHT = 170, LIST_WIDTH = 230 };
+enum { DRAWER_HEIGHT = 170, LIST_WIDTH = 230, PRESENTED_SENTENCE_HEIGHT = 72 };
 
 G_DEFINE_FINAL_TYPE(SvPage, sv_page, ADW_TYPE_BIN)
 
@@ -93,7 +95,7 @@ void sv_page_add_plot(SvPage *page, SvCanvas *plot) {
 void sv_page_set_list(SvPage *page, GtkWidget *list) {
     if (list)
         adw_bin_set_child(ADW_BIN(page->list_holder), list);
-    gtk_widget_set_visible(page->list_holder, list != NULL);
+    gtk_widget_set_visible(page->list_holder, page->has_list = list != NULL);
 }
 
 GActionMap *sv_page_add_actions(SvPage *page, const GActionEntry *entries, int count,
@@ -115,6 +117,23 @@ void sv_page_toast(SvPage *page, const char *text) {
                                 g_object_new(ADW_TYPE_TOAST, "title", markup, "timeout", 2, NULL));
 }
 
+gboolean sv_page_shows_experiment(SvPage *page) {
+    return page->experiment && !page->is_closed &&
+           adw_view_stack_get_visible_child(page->views) == page->experiment->view;
+}
+
+// The drawer holds what the workbench's own run has shown.
+static void follow_view(SvPage *page) {
+    if (page->is_closed)
+        return;
+    gboolean is_experiment = sv_page_shows_experiment(page);
+    gtk_widget_set_sensitive(page->drawer_toggle, !is_experiment);
+    gtk_widget_set_visible(
+        page->drawer,
+        !is_experiment && gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(page->drawer_toggle)));
+    sv_page_notify(page);
+}
+
 static GtkWidget *new_drawer(SvPage *page) {
     page->drawer = g_object_new(GTK_TYPE_BOX, "height-request", DRAWER_HEIGHT, "css-classes",
                                 (const char *[]){"drawer", NULL}, NULL);
@@ -124,8 +143,8 @@ static GtkWidget *new_drawer(SvPage *page) {
                                 GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_START, "vexpand",
                                 FALSE, NULL));
     gtk_box_append(GTK_BOX(page->drawer), page->drawer_stack);
-    g_object_bind_property(page->drawer_toggle, "active", page->drawer, "visible",
-                           G_BINDING_SYNC_CREATE);
+    gtk_widget_set_visible(page->drawer, FALSE);
+    g_signal_connect_swapped(page->drawer_toggle, "toggled", G_CALLBACK(follow_view), page);
     return page->drawer;
 }
 
@@ -133,6 +152,7 @@ static void lay_out(SvPage *page) {
     page->views = g_object_new(ADW_TYPE_VIEW_STACK, "vexpand", TRUE, "hexpand", TRUE,
                                "hhomogeneous", FALSE, "vhomogeneous", FALSE, NULL);
     GtkWidget *stage = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_box_append(GTK_BOX(stage), sv_watch_bar_new(page));
     gtk_box_append(GTK_BOX(stage),
                    g_object_new(ADW_TYPE_TOAST_OVERLAY, "child", page->views, NULL));
     gtk_box_append(GTK_BOX(stage), sv_run_bar_new(page));
@@ -152,13 +172,45 @@ static void lay_out(SvPage *page) {
     adw_bin_set_child(ADW_BIN(page), GTK_WIDGET(page->flap));
 }
 
-static void apply_example(SvPage *page, const SvExample *example) {
-    g_auto(GStrv) settings = g_strsplit_set(example->options ? example->options : "", " =", -1);
-    for (char **pair = settings; pair[0] && pair[1]; pair += 2) {
-        const SvOption *option = sv_options_find(page->workbench->options, pair[0]);
-        if (!option || !sv_option_parse(option, page->options, pair[1], NULL))
-            g_critical("the example \"%s\" has a bad option %s", example->title, pair[0]);
-    }
+void sv_page_present(SvPage *page, gboolean presents) {
+    if (presents)
+        page->had_panel = adw_flap_get_reveal_flap(page->flap);
+    adw_flap_set_reveal_flap(page->flap, !presents && page->had_panel);
+    GtkWidget *list = adw_bin_get_child(ADW_BIN(page->list_holder));
+    gtk_widget_set_visible(page->list_holder, !presents && list && page->has_list);
+    g_object_set(page->run.sentence, "wrap", presents, "lines", presents ? 2 : -1, "height-request",
+                 presents ? PRESENTED_SENTENCE_HEIGHT : -1, NULL);
+}
+
+// An example gives the options, or else the document remembers them.
+static void take_options(SvPage *page, GKeyFile *memory, const SvExample *example) {
+    const SvOptionTable *table = page->workbench->options;
+    g_autofree char *options = sv_memory_text(memory, "options");
+    g_autofree char *device = sv_memory_text(memory, "device");
+    page->options = g_malloc(table->struct_bytes);
+    sv_options_reset(table, page->options);
+    sv_options_reset(&sv_job_option_table, &page->common);
+    sv_options_read_all(&sv_job_option_table, &page->common, device);
+    if (!sv_options_read_all(table, page->options, example ? example->options : options) && example)
+        g_critical("the example \"%s\" has a bad option", example->title);
+}
+
+static double first_pace(const SvPage *page, GKeyFile *memory, const SvExample *example) {
+    g_autofree char *text = sv_memory_text(memory, "pace");
+    double pace = text ? g_ascii_strtod(text, NULL) : -1;
+    return example                                     ? example->pace
+           : pace == 0 || (pace >= 0.1 && pace <= 1e6) ? pace
+                                                       : page->workbench->pace;
+}
+
+static void add_experiment(SvPage *page, GKeyFile *memory, const SvExample *example) {
+    g_autofree char *design =
+        example ? g_strdup(example->experiment) : sv_memory_text(memory, "experiment");
+    page->experiment = sv_experiment_new(page);
+    page->experiment->example = example;
+    if (design)
+        sv_design_form_fill(page->experiment, design);
+    g_signal_connect_swapped(page->views, "notify::visible-child", G_CALLBACK(follow_view), page);
 }
 
 SvPage *sv_page_new(SvOpened *opened, const SvExample *example) {
@@ -168,36 +220,45 @@ SvPage *sv_page_new(SvOpened *opened, const SvExample *example) {
     page->name = g_strdup(opened->name);
     page->path = g_strdup(opened->path);
     page->may_overwrite = opened->may_overwrite;
-    page->options = g_malloc(workbench->options->struct_bytes);
-    sv_options_reset(workbench->options, page->options);
-    sv_options_reset(&sv_job_option_table, &page->common);
-    if (example)
-        apply_example(page, example);
+    g_autofree char *adds_record = sv_memory_text(opened->memory, "run-record");
+    page->adds_record = g_strcmp0(adds_record, "true") == 0;
+    take_options(page, opened->memory, example);
     sv_history_init(page,
                     opened->document ? g_steal_pointer(&opened->document) : workbench->create());
     lay_out(page);
-    sv_page_set_pace(page, example ? example->pace : workbench->pace);
+    sv_page_set_pace(page, first_pace(page, opened->memory, example));
     sv_page_add_export_action(page);
     page->self = workbench->open(page);
     sv_source_add(page);
+    add_experiment(page, opened->memory, example);
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(page->drawer_toggle),
                                  gtk_widget_get_visible(page->drawer_toggle));
     workbench->document_changed(page->self);
     if (opened->error)
         sv_source_show_broken(page, opened->bytes, opened->error);
+    if (example && example->experiment)
+        sv_page_show_view(page, _("Experiment"));
+    sv_watch_start(page, opened->stamp);
+    page->is_ready = TRUE;
     return page;
 }
 
 static void dispose(GObject *object) {
     SvPage *page = SV_PAGE(object);
     if (!page->is_closed) {
+        if (page->memory_delay)
+            sv_page_write_memory(page);
         page->is_closed = TRUE;
+        sv_watch_stop(&page->watch);
         sv_run_abandon(page);
         sv_panel_clear(&page->panel);
         g_clear_handle_id(&page->source.delay, g_source_remove);
         g_clear_handle_id(&page->draft_delay, g_source_remove);
         adw_bin_set_child(ADW_BIN(page), NULL);
         page->workbench->close(page->self);
+        sv_experiment_free(page->experiment);
+        sv_last_run_clear(&page->run.last[FALSE]);
+        sv_last_run_clear(&page->run.last[TRUE]);
     }
     G_OBJECT_CLASS(sv_page_parent_class)->dispose(object);
 }

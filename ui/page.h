@@ -3,6 +3,11 @@
 
 #include "ui/workbench.h"
 
+// Tells one state of a file from another. Zeros for a file that is not there.
+typedef struct {
+    gint64 inode, size, nanoseconds;
+} SvStamp;
+
 // A file as it was read, on any thread. With an `error` and a `workbench`, `bytes` are there to
 // mend.
 typedef struct {
@@ -12,6 +17,9 @@ typedef struct {
     gpointer document;
     gboolean may_overwrite;
     GError *error;
+    SvStamp stamp;
+    GKeyFile *memory; // the options that the document had last time, or NULL
+    gboolean is_draft;
 } SvOpened;
 
 // Reads `bytes` if there are any and otherwise `path`, with whichever workbench knows them unless
@@ -39,12 +47,20 @@ gboolean sv_page_is_modified(SvPage *page);
 const char *sv_page_undo_label(SvPage *page, gboolean redo);
 void sv_page_undo(SvPage *page, gboolean redo);
 
+// With an experiment too, which sv_page_job() leaves out.
+gboolean sv_page_has_job(SvPage *page);
+gboolean sv_page_can_step(SvPage *page);
 gboolean sv_page_is_running(SvPage *page);
 gboolean sv_page_can_go_back(SvPage *page);
 void sv_page_go_back(SvPage *page);
 void sv_page_stop(SvPage *page);
 void sv_page_set_pace(SvPage *page, double pace);
 void sv_page_nudge_pace(SvPage *page, int direction);
+
+// Puts on the clipboard a command that repeats the last run, or else makes the next.
+void sv_page_copy_command(SvPage *page);
+// Hides all but the views, the drawer and the run bar, or shows them again.
+void sv_page_present(SvPage *page, gboolean presents);
 
 typedef void SvSaved(SvPage *page, gboolean saved);
 // Asks for a name when it `asks`, or when the page has no file that it may replace. `done` may be

@@ -26,6 +26,8 @@ void sv_page_drop_draft(SvPage *page) {
     g_clear_handle_id(&page->draft_delay, g_source_remove);
     if (!page->draft_folder)
         return;
+    g_autofree char *memory = sv_draft_memory(page->draft_folder);
+    g_unlink(memory);
     g_unlink(page->draft_path);
     g_rmdir(page->draft_folder);
     close(page->draft_lock);
@@ -47,6 +49,7 @@ static gboolean make_folder(SvPage *page) {
     page->draft_lock = lock(folder);
     page->draft_path = g_build_filename(folder, name, NULL);
     page->draft_folder = g_steal_pointer(&folder);
+    sv_page_write_memory(page);
     return TRUE;
 }
 
@@ -116,6 +119,7 @@ void sv_page_adopt_draft(SvPage *page, const char *path) {
     page->draft_lock = lock(page->draft_folder);
     page->history.saved_serial = 0;
     g_clear_pointer(&page->path, g_free);
+    sv_watch_stop(&page->watch);
     sv_page_toast(page, _("Recovered unsaved work"));
     sv_page_notify(page);
 }

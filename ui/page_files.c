@@ -4,7 +4,7 @@
 #include "engine/core/input.h"
 #include "engine/core/output.h"
 
-enum { MOST_COMPARED_BYTES = 32 << 20 };
+enum { MOST_COMPARED_BYTES = 32 << 20, WAIT_MILLISECONDS = 50 };
 
 const SvWorkbench *sv_workbench_find(const char *id) {
     const SvWorkbench *const *workbench = sv_workbenches;
@@ -45,6 +45,10 @@ static const SvWorkbench *recognise(const char *name, GBytes *bytes) {
 }
 
 void sv_opened_read(SvOpened *opened) {
+    if (opened->path) {
+        opened->stamp = sv_stamp_of(opened->path);
+        opened->memory = sv_memory_load(opened->path, opened->is_draft);
+    }
     if (!opened->bytes && !(opened->bytes = sv_input_load(opened->path, &opened->error)))
         return;
     if (!opened->workbench)
@@ -61,6 +65,7 @@ void sv_opened_free(SvOpened *opened) {
     if (opened->document)
         opened->workbench->free_document(opened->document);
     g_clear_pointer(&opened->bytes, g_bytes_unref);
+    g_clear_pointer(&opened->memory, g_key_file_unref);
     g_clear_error(&opened->error);
     g_free(opened->path);
     g_free(opened->name);
@@ -84,6 +89,7 @@ typedef struct {
     SvRevision *revision;
     GBytes *text; // as the user typed it
     char *path;
+    SvStamp stamp; // once it is written
 } Writing;
 
 static void free_writing(gpointer data) {
@@ -95,17 +101,19 @@ static void free_writing(gpointer data) {
 }
 
 static void write_file(GTask *task, gpointer page, gpointer data, GCancellable *cancellable) {
-    const Writing *writing = data;
+    Writing *writing = data;
     GError *error = NULL;
     g_autofree char *name = g_path_get_basename(writing->path);
     g_autoptr(GBytes) bytes =
         writing->text ? g_bytes_ref(writing->text)
                       : writing->workbench->write(name, writing->revision->document, &error);
     if (bytes && sv_output_save(writing->path, g_bytes_get_data(bytes, NULL),
-                                g_bytes_get_size(bytes), &error))
+                                g_bytes_get_size(bytes), &error)) {
+        writing->stamp = sv_stamp_of(writing->path);
         g_task_return_boolean(task, TRUE);
-    else
+    } else {
         g_task_return_error(task, error);
+    }
 }
 
 void sv_page_write(SvPage *page, const char *path, GAsyncReadyCallback done, gpointer data) {
@@ -119,11 +127,21 @@ void sv_page_write(SvPage *page, const char *path, GAsyncReadyCallback done, gpo
     g_task_run_in_thread(task, write_file);
 }
 
+void sv_page_mark_saved(SvPage *page, const SvRevision *revision, SvStamp stamp) {
+    page->history.saved_serial = revision->serial;
+    page->history.may_merge = FALSE;
+    sv_watch_start(page, stamp);
+    sv_page_schedule_draft(page);
+    sv_page_notify(page);
+}
+
 static void on_saved(GObject *object, GAsyncResult *result, gpointer done) {
     SvPage *page = SV_PAGE(object);
     const Writing *writing = g_task_get_task_data(G_TASK(result));
     g_autoptr(GError) error = NULL;
     gboolean saved = g_task_propagate_boolean(G_TASK(result), &error);
+    page->is_saving = FALSE;
+    g_application_release(g_application_get_default());
     if (page->is_closed)
         return;
     if (saved) {
@@ -132,15 +150,13 @@ static void on_saved(GObject *object, GAsyncResult *result, gpointer done) {
         page->path = g_strdup(writing->path);
         page->name = g_filename_display_basename(page->path);
         page->may_overwrite = TRUE;
-        page->history.saved_serial = writing->revision->serial;
-        page->history.may_merge = FALSE;
         g_autoptr(GBytes) loose = sv_source_loose_text(page);
         if (loose && writing->text && g_bytes_equal(loose, writing->text))
             gtk_text_buffer_set_modified(page->source.buffer, FALSE);
         g_autofree char *uri = g_filename_to_uri(page->path, NULL, NULL);
         gtk_recent_manager_add_item(gtk_recent_manager_get_default(), uri);
-        sv_page_schedule_draft(page);
-        sv_page_notify(page);
+        sv_page_mark_saved(page, writing->revision, writing->stamp);
+        sv_page_write_memory(page);
     } else {
         sv_show_failure(GTK_WIDGET(page), _("Could Not Save"), error->message);
     }
@@ -148,18 +164,71 @@ static void on_saved(GObject *object, GAsyncResult *result, gpointer done) {
         ((SvSaved *)done)(page, saved);
 }
 
+static void save_to(SvPage *page, const char *path, SvSaved *done) {
+    page->is_saving = TRUE;
+    g_application_hold(g_application_get_default());
+    sv_page_write(page, path, on_saved, (gpointer)done);
+}
+
 static void on_name_chosen(GtkWidget *page, const char *path, gpointer done) {
     if (path)
-        sv_page_write(SV_PAGE(page), path, on_saved, done);
+        save_to(SV_PAGE(page), path, done);
     else if (done)
         ((SvSaved *)done)(SV_PAGE(page), FALSE);
 }
 
+static void on_conflict_answered(GObject *dialog, const char *response, SvPage *page) {
+    SvSaved *done = g_object_get_data(dialog, "done");
+    if (g_str_equal(response, "replace"))
+        save_to(page, page->path, done);
+    else if (g_str_equal(response, "save-as"))
+        sv_page_save(page, TRUE, done);
+    else if (done)
+        done(page, FALSE);
+}
+
+static void ask_before_replacing(SvPage *page, SvSaved *done) {
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
+        GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(page))), _("Replace the Changed File?"), NULL));
+    adw_message_dialog_format_body(
+        dialog, _("Another program has changed “%s”. Replacing it loses those changes."),
+        page->name);
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "replace", _("_Replace"),
+                                     "save-as", _("Save _As…"), NULL);
+    adw_message_dialog_set_response_appearance(dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
+    g_object_set(dialog, "default-response", "save-as", "close-response", "cancel", NULL);
+    g_object_set_data(G_OBJECT(dialog), "done", (gpointer)done);
+    g_signal_connect_object(dialog, "response", G_CALLBACK(on_conflict_answered), page, 0);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+typedef struct {
+    SvPage *page;
+    gboolean asks;
+    SvSaved *done;
+} Waiting;
+
+static void on_turn_to_save(gpointer data) {
+    g_autofree Waiting *waiting = data;
+    g_autoptr(SvPage) page = waiting->page;
+    if (!page->is_closed)
+        sv_page_save(page, waiting->asks, waiting->done);
+}
+
 void sv_page_save(SvPage *page, gboolean asks, SvSaved *done) {
+    // Of two saves at once, the older might be the last to land.
+    if (page->is_saving) {
+        Waiting waiting = {g_object_ref(page), asks, done};
+        g_timeout_add_once(WAIT_MILLISECONDS, on_turn_to_save, g_memdup2(&waiting, sizeof waiting));
+        return;
+    }
     const SvWorkbench *workbench = page->workbench;
     gboolean fits = !workbench->fits || workbench->fits(page->name, sv_page_document(page));
     if (page->path && page->may_overwrite && fits && !asks) {
-        sv_page_write(page, page->path, on_saved, (gpointer)done);
+        if (sv_page_file_has_changed(page))
+            ask_before_replacing(page, done);
+        else
+            save_to(page, page->path, done);
         return;
     }
     gboolean would_lose = page->path && !page->may_overwrite;

@@ -1,6 +1,8 @@
 // Undo and redo, as a list of whole documents.
 #include "ui/page_private.h"
 
+#include "ui/experiment.h"
+
 enum { MOST_REVISIONS = 200 };
 
 static void clear_revision(gpointer data) {
@@ -43,9 +45,11 @@ gboolean sv_page_is_modified(SvPage *page) {
 
 // Before the document changes, while the workbench can still read the old one.
 static void outdate_results(SvPage *page) {
+    sv_experiment_outdate(page->experiment);
     if (page->panel.result == SV_RESULT_NONE)
         return;
     sv_run_abandon(page);
+    sv_last_run_clear(&page->run.last[FALSE]);
     sv_page_set_result(page, SV_RESULT_OUT_OF_DATE, _("The problem has changed since this run."));
 }
 
@@ -77,8 +81,13 @@ static void push(SvPage *page, SvRevision *revision, SvEdit edit) {
         history->revisions->pdata[history->at] = revision;
     } else {
         g_ptr_array_set_size(history->revisions, (int)history->at + !merges);
-        if (history->revisions->len > MOST_REVISIONS)
-            g_ptr_array_remove_index(history->revisions, 0);
+        // The oldest edits become one, so that undoing all still gives the document as it was
+        // opened.
+        if (history->revisions->len > MOST_REVISIONS) {
+            SvRevision **oldest = (SvRevision **)history->revisions->pdata + 1;
+            oldest[1]->keeps_results &= oldest[0]->keeps_results;
+            g_ptr_array_remove_index(history->revisions, 1);
+        }
         history->at = history->revisions->len;
         history->may_merge = TRUE;
         g_ptr_array_add(history->revisions, revision);

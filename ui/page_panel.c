@@ -3,6 +3,7 @@
 #include "ui/page_private.h"
 
 #include "engine/core/output.h"
+#include "ui/experiment.h"
 #include "ui/form.h"
 
 enum { PANEL_WIDTH = 300, FIGURE_MILLISECONDS = 250 };
@@ -88,10 +89,17 @@ void sv_page_show_option(SvPage *page, const char *name, gboolean shown) {
 
 static void on_option_changed(const SvOption *option, double value, gpointer data) {
     SvPage *page = data;
-    if (page->run.job && (option->traits & SV_OPTION_LIVE))
+    sv_page_remember(page);
+    if (sv_page_job(page) && (option->traits & SV_OPTION_LIVE))
         sv_job_set_option(page->run.job, option, value);
     if (page->workbench->option_changed && page->self)
         page->workbench->option_changed(page->self, option);
+    if (sv_page_shows_experiment(page))
+        sv_design_form_offer(page->experiment);
+}
+
+static void on_device_changed(const SvOption *option, double value, gpointer page) {
+    sv_page_remember(page);
 }
 
 void sv_page_set_option(SvPage *page, const char *name, double value) {
@@ -136,7 +144,8 @@ GtkWidget *sv_panel_new(SvPage *page) {
     gtk_box_append(GTK_BOX(method),
                    panel->form = sv_form_new(page->workbench->options, page->options,
                                              on_option_changed, page));
-    gtk_box_append(GTK_BOX(device), sv_form_new(&sv_job_option_table, &page->common, NULL, NULL));
+    gtk_box_append(GTK_BOX(device),
+                   sv_form_new(&sv_job_option_table, &page->common, on_device_changed, page));
     panel->sections = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                                    18, "css-classes", (const char *[]){"padded", NULL}, NULL);
     gtk_box_append(GTK_BOX(panel->sections), new_result_card(panel));

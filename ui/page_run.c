@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/cpu.h"
 #include "kernels/runtime/device.h"
+#include "ui/experiment.h"
 
 #include <math.h>
 
@@ -17,7 +18,13 @@ enum {
 static const double FULL_SPEED = 6.5, RESULT_SECONDS = 0.004;
 
 SvJob *sv_page_job(SvPage *page) {
-    return page->run.job;
+    return page->run.is_experiment ? NULL : page->run.job;
+}
+gboolean sv_page_has_job(SvPage *page) {
+    return page->run.job != NULL;
+}
+gboolean sv_page_can_step(SvPage *page) {
+    return !sv_page_shows_experiment(page) && sv_page_job(page) == page->run.job;
 }
 double sv_page_pace(SvPage *page) {
     return page->run.skips_pace ? 0 : page->run.pace;
@@ -86,14 +93,20 @@ void sv_job_discard(SvJob *job) {
     g_task_run_in_thread(task, free_job);
 }
 
-static void drop_job(SvRunBar *run) {
+static SvJob *release_job(SvRunBar *run) {
     g_clear_handle_id(&run->poll, g_source_remove);
-    g_clear_pointer(&run->job, sv_job_discard);
+    SvLastRun *last = &run->last[run->is_experiment];
+    if (run->job && last->journal) {
+        sv_journal_free(last->journal);
+        last->journal = sv_job_journal(run->job);
+    }
+    return g_steal_pointer(&run->job);
 }
 
 void sv_run_abandon(SvPage *page) {
     SvRunBar *run = &page->run;
-    drop_job(run);
+    SvJob *job = release_job(run);
+    g_clear_pointer(&job, sv_job_discard);
     g_queue_clear_full(&run->snapshots, (GDestroyNotify)g_bytes_unref);
     run->snapshot_bytes = 0;
     if (page->is_closed) {
@@ -107,6 +120,7 @@ void sv_run_abandon(SvPage *page) {
 
 void sv_page_reset(SvPage *page) {
     sv_run_abandon(page);
+    sv_last_run_clear(&page->run.last[FALSE]);
     sv_page_set_result(page, SV_RESULT_NONE, NULL);
 }
 
@@ -134,7 +148,9 @@ static gboolean take_results(SvPage *page) {
         g_autoptr(GBytes) result = sv_job_take_result(page->run.job, 0);
         if (!result)
             return TRUE;
-        if (page->workbench->take_result)
+        if (page->run.is_experiment)
+            sv_experiment_take_trial(page->experiment, result);
+        else if (page->workbench->take_result)
             page->workbench->take_result(page->self, result);
     }
     return FALSE;
@@ -154,10 +170,12 @@ static void finish(SvPage *page) {
                            NULL);
     }
     // The workbench may start another job from here.
-    SvRunBar ended = {g_steal_pointer(&run->job)};
-    if (!sv_job_error(ended.job))
-        page->workbench->finish(page->self, ended.job);
-    drop_job(&ended);
+    SvJob *ended = release_job(run);
+    if (run->is_experiment)
+        sv_experiment_finish(page->experiment, ended);
+    else if (!sv_job_error(ended))
+        page->workbench->finish(page->self, ended);
+    sv_job_discard(ended);
     update_buttons(page);
 }
 
@@ -190,31 +208,59 @@ static void after_command(SvPage *page) {
     update_buttons(page);
 }
 
-static void start(SvPage *page, gboolean steps, gboolean skips_pace) {
+// The job that the workbench makes, or the experiment on it. It becomes the last run of its kind.
+static SvJob *make_job(SvPage *page, gboolean as_experiment, GError **error) {
+    if (page->source.is_ahead) {
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+                     _("The source has a mistake to mend first."));
+        return NULL;
+    }
+    g_autoptr(SvDesign) design =
+        as_experiment ? sv_design_form_read(page->experiment, error) : NULL;
+    SvJob *job = design || !as_experiment
+                     ? page->workbench->start(page->self, &page->common, page->options, error)
+                     : NULL;
+    if (!job)
+        return NULL;
+    job = design ? sv_experiment_job_new(job, design) : job;
+    sv_last_run_begin(page, &page->run.last[as_experiment], job, design);
+    return job;
+}
+
+gboolean sv_run_rehearse(SvPage *page, gboolean as_experiment, GError **error) {
+    // Making a job clears what the workbench shows, so one of the other kind cannot go on.
+    if (sv_page_job(page))
+        return sv_fail(error, SV_ERROR_USAGE, _("Stop the run that is under way first."));
+    page->run.skips_pace = TRUE;
+    g_autoptr(SvJob) job = make_job(page, as_experiment, error);
+    return page->run.last[as_experiment].is_rehearsal = job != NULL;
+}
+
+void sv_run_start(SvPage *page, SvStart how) {
     SvRunBar *run = &page->run;
     sv_run_abandon(page);
-    run->skips_pace = skips_pace;
+    run->is_experiment = (how & SV_START_EXPERIMENT) != 0;
+    run->skips_pace = (how & (SV_START_AT_FULL_SPEED | SV_START_EXPERIMENT)) != 0;
+    run->is_paused = (how & SV_START_BY_A_STEP) != 0;
     g_autoptr(GError) error = NULL;
-    if (page->source.is_ahead)
-        sv_error_set(&error, SV_ERROR_INPUT, (SvPlace){0},
-                     _("The source has a mistake to mend first."));
-    else
-        run->job = page->workbench->start(page->self, &page->common, page->options, &error);
-    if (!run->job) {
+    if (!(run->job = make_job(page, run->is_experiment, &error))) {
         sv_page_set_result(page, SV_RESULT_FAILED, error ? error->message : NULL);
         return;
     }
-    run->is_paused = steps;
+    if (run->is_experiment) {
+        g_autoptr(SvDesign) design = sv_design_form_read(page->experiment, &error);
+        sv_experiment_begin(page->experiment, design);
+    }
     sv_job_watch(run->job);
     sv_job_set_pace(run->job, sv_page_pace(page));
-    if (steps)
+    if (run->is_paused)
         sv_job_step(run->job);
     sv_job_start(run->job);
     after_command(page);
 }
 
 void sv_page_restart(SvPage *page, gboolean at_full_speed) {
-    start(page, FALSE, at_full_speed);
+    sv_run_start(page, at_full_speed ? SV_START_AT_FULL_SPEED : SV_START_PACED);
 }
 
 static void set_paused(SvPage *page, gboolean paused) {
@@ -226,8 +272,9 @@ static void set_paused(SvPage *page, gboolean paused) {
 }
 
 void sv_page_run(SvPage *page) {
-    if (!page->run.job) {
-        start(page, FALSE, FALSE);
+    gboolean is_experiment = sv_page_shows_experiment(page);
+    if (!page->run.job || (page->run.is_paused && is_experiment != page->run.is_experiment)) {
+        sv_run_start(page, is_experiment ? SV_START_EXPERIMENT : SV_START_PACED);
         return;
     }
     show_position(page, MAX(page->run.snapshots.length, 1) - 1);
@@ -236,10 +283,12 @@ void sv_page_run(SvPage *page) {
 
 void sv_page_step(SvPage *page) {
     SvRunBar *run = &page->run;
+    if (!sv_page_can_step(page))
+        return;
     if (!sv_page_is_live(page)) {
         show_position(page, run->position + 1);
     } else if (!run->job) {
-        start(page, TRUE, FALSE);
+        sv_run_start(page, SV_START_BY_A_STEP);
     } else {
         run->is_paused = TRUE;
         sv_job_step(run->job);
@@ -247,9 +296,13 @@ void sv_page_step(SvPage *page) {
     }
 }
 
-void sv_page_go_back(SvPage *page) {
+void sv_run_show_step(SvPage *page, guint position) {
     set_paused(page, TRUE);
-    show_position(page, page->run.position - sv_page_can_go_back(page));
+    show_position(page, MIN(position, MAX(page->run.snapshots.length, 1) - 1));
+}
+
+void sv_page_go_back(SvPage *page) {
+    sv_run_show_step(page, page->run.position - sv_page_can_go_back(page));
 }
 
 void sv_page_stop(SvPage *page) {
@@ -260,8 +313,7 @@ void sv_page_stop(SvPage *page) {
 }
 
 static gboolean on_scrub(GtkRange *range, GtkScrollType scroll, double value, SvPage *page) {
-    set_paused(page, TRUE);
-    show_position(page, (guint)CLAMP(round(value), 0, MAX(page->run.snapshots.length, 1) - 1));
+    sv_run_show_step(page, (guint)MAX(round(value), 0));
     return TRUE;
 }
 
@@ -269,13 +321,14 @@ void sv_page_set_pace(SvPage *page, double pace) {
     SvRunBar *run = &page->run;
     run->pace = pace;
     run->skips_pace = FALSE;
+    sv_page_remember(page);
     g_autofree char *text =
         pace >= 1000 ? g_strdup_printf("%.3g k/s", pace / 1000) : g_strdup_printf("%.3g/s", pace);
     gtk_label_set_text(GTK_LABEL(run->pace_label), pace >= 1e6 ? "1 M/s"
                                                    : pace > 0  ? text
                                                                : _("Full speed"));
     gtk_range_set_value(GTK_RANGE(run->pace_scale), pace > 0 ? log10(pace) : FULL_SPEED);
-    if (run->job) {
+    if (sv_page_job(page)) {
         sv_job_set_pace(run->job, pace);
         after_command(page);
     }

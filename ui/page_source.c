@@ -125,6 +125,16 @@ void sv_source_follow_document(SvPage *page) {
                on_written);
 }
 
+void sv_source_forget_text(SvPage *page) {
+    SvSource *source = &page->source;
+    if (!source->is_ahead)
+        return;
+    source->is_ahead = FALSE;
+    source->edits++;
+    g_clear_handle_id(&source->delay, g_source_remove);
+    mark_mistake(source, NULL);
+}
+
 GBytes *sv_source_loose_text(SvPage *page) {
     char *text = NULL;
     if (page->source.is_ahead)

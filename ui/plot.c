@@ -74,7 +74,7 @@ SvRect sv_plot_draw_axes(SvPaint *paint, const char *title, const char *x_label,
     }
     step = round_step(ranges->x_high - ranges->x_low, area.width / 64);
     first = ceil(ranges->x_low / step);
-    for (int i = 0; (first + i) * step <= ranges->x_high; i++)
+    for (int i = 0; !ranges->has_own_x_ticks && (first + i) * step <= ranges->x_high; i++)
         draw_tick(paint,
                   area.x + area.width * ((first + i) * step - ranges->x_low) /
                                (ranges->x_high - ranges->x_low),

@@ -20,6 +20,7 @@ void sv_plot_set_cursor(SvCanvas *plot, double x);
 // `right_margin` free, and gives the area within the axes. The ranges are widened to round numbers.
 typedef struct {
     double x_low, x_high, y_low, y_high;
+    gboolean has_own_x_ticks;
 } SvPlotRanges;
 
 SvRect sv_plot_draw_axes(SvPaint *paint, const char *title, const char *x_label,

@@ -54,7 +54,7 @@ static void show_tabs(SvWindow *self) {
         return;
     gboolean has_tabs = adw_tab_view_get_selected_page(self->tabs) != NULL;
     gtk_stack_set_visible_child_name(GTK_STACK(self->stack), has_tabs ? "tabs" : "start");
-    gtk_widget_set_visible(self->tab_bar, has_tabs);
+    gtk_widget_set_visible(self->tab_bar, has_tabs && !sv_window_presents(self));
     update_header(self);
 }
 
@@ -70,6 +70,8 @@ void sv_window_show_start(SvWindow *self) {
 SvPage *sv_window_add(SvWindow *self, SvOpened *opened, const SvExample *example) {
     SvPage *page = sv_page_new(opened, example);
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(page)));
+    if (sv_window_presents(self))
+        sv_page_present(page, TRUE);
     g_signal_connect_object(page, "changed", G_CALLBACK(on_page_changed), self, 0);
     show_tabs(self);
     on_page_changed(page, self);
@@ -226,6 +228,7 @@ static void sv_window_init(SvWindow *self) {
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(show_tabs), self);
     gtk_widget_add_controller(self->tab_bar, click);
     sv_window_accept_drops(self);
+    sv_window_add_presenter_keys(self);
     show_tabs(self);
 }
 

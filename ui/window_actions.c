@@ -84,12 +84,10 @@ static void panel(SvWindow *self, SvPage *page) {
 }
 
 static void present(SvWindow *self, SvPage *page) {
-    gboolean presents = gtk_widget_get_visible(self->header);
-    gtk_widget_set_visible(self->header, !presents);
-    gtk_widget_set_visible(self->tab_bar, !presents && page);
-    g_object_set(self, "fullscreened", presents, NULL);
-    if (page)
-        adw_flap_set_reveal_flap(sv_page_flap(page), !presents);
+    sv_window_present(self, !sv_window_presents(self));
+}
+static void copy_command(SvWindow *self, SvPage *page) {
+    sv_page_copy_command(page);
 }
 
 static void explain(SvWindow *self, SvPage *page) {
@@ -160,6 +158,8 @@ static const struct {
     {"back", "bracketleft", N_("Running"), N_("Step Back"), back, TRUE},
     {"faster", "braceright", N_("Running"), N_("Faster"), faster, TRUE},
     {"slower", "braceleft", N_("Running"), N_("Slower"), slower, TRUE},
+    {"copy-command", "<Control><Shift>c", N_("Running"), N_("Copy as Command Line"), copy_command,
+     TRUE},
     {"source", "<Control>u", N_("View"), N_("Source"), source, TRUE},
     {"fit", "<Control>0", N_("View"), N_("Fit"), fit, TRUE},
     {"zoom-in", "<Control>plus|<Control>equal", N_("View"), N_("Zoom In"), zoom_in, TRUE},
@@ -245,7 +245,7 @@ void sv_window_add_actions(SvWindow *self) {
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_action_map_add_action_entries(G_ACTION_MAP(self),
                                         &(GActionEntry){commands[i].name, on_command}, 1, self);
-        g_autofree char *action = g_strconcat(_("win."), commands[i].name, NULL);
+        g_autofree char *action = g_strconcat("win.", commands[i].name, NULL);
         if (commands[i].keys)
             gtk_shortcut_controller_add_shortcut(
                 keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(commands[i].keys),
@@ -262,7 +262,9 @@ void sv_window_add_actions(SvWindow *self) {
 static gboolean is_possible(SvPage *page, void (*act)(SvWindow *, SvPage *)) {
     if (act == undo || act == redo)
         return sv_page_undo_label(page, act == redo) != NULL;
-    return act == stop ? sv_page_job(page) != NULL : act != back || sv_page_can_go_back(page);
+    if (act == step)
+        return sv_page_can_step(page);
+    return act == stop ? sv_page_has_job(page) : act != back || sv_page_can_go_back(page);
 }
 
 void sv_window_update_actions(SvWindow *self) {

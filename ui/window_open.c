@@ -6,7 +6,7 @@
 typedef struct {
     SvOpened *opened;
     const SvExample *example;
-    gboolean runs, is_draft;
+    gboolean runs;
 } Request;
 
 static void free_request(gpointer request) {
@@ -41,7 +41,7 @@ static void on_read(GObject *object, GAsyncResult *result, gpointer unused) {
     }
     SvPage *page = sv_window_add(self, opened, request->example);
     g_autofree char *uri = opened->path ? g_filename_to_uri(opened->path, NULL, NULL) : NULL;
-    if (request->is_draft)
+    if (opened->is_draft)
         sv_page_adopt_draft(page, opened->path);
     else if (uri)
         gtk_recent_manager_add_item(gtk_recent_manager_get_default(), uri);
@@ -86,8 +86,9 @@ void sv_window_recover_drafts(SvWindow *self) {
     g_auto(GStrv) drafts = sv_drafts_find();
     for (char **path = drafts; *path; path++)
         begin(self,
-              (SvOpened){sv_draft_workbench(*path), g_strdup(*path), g_path_get_basename(*path)},
-              (Request){.is_draft = TRUE});
+              (SvOpened){sv_draft_workbench(*path), g_strdup(*path), g_path_get_basename(*path),
+                         .is_draft = TRUE},
+              (Request){0});
 }
 
 void sv_page_open_beside(SvPage *page, const char *workbench_id, const char *name,

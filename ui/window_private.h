@@ -1,4 +1,4 @@
-// What window.c, the layout and tabs, shares with window_open.c and window_actions.c.
+// What window.c, the layout and tabs, shares with the other window_*.c.
 #pragma once
 
 #include "ui/widgets.h"
@@ -22,6 +22,10 @@ void sv_window_open_example(SvWindow *window, const SvWorkbench *workbench, guin
 void sv_window_open_text(SvWindow *window, const char *text);
 void sv_window_recover_drafts(SvWindow *window);
 void sv_window_accept_drops(SvWindow *window);
+
+gboolean sv_window_presents(SvWindow *window);
+void sv_window_present(SvWindow *window, gboolean presents);
+void sv_window_add_presenter_keys(SvWindow *window);
 
 void sv_window_add_actions(SvWindow *window);
 void sv_window_update_actions(SvWindow *window);

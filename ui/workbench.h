@@ -16,6 +16,10 @@ typedef struct {
     double pace;         // steps a second; 0 is full speed
     const char *options; // "name=value name=value" for the workbench's table, or NULL
     gpointer (*make)(void);
+    // Optional: a design such as "runs=100;budget=;populations=1,2", which opens the Experiment
+    // view; and the success in per cent that a publication found for each of its settings.
+    const char *experiment;
+    const double *published;
 } SvExample;
 
 typedef struct {
@@ -26,6 +30,16 @@ typedef struct {
     gpointer (*prepare)(gpointer self);
     GDestroyNotify free_prepared;
 } SvExport;
+
+// What the command line needs to repeat a run, besides the job's options.
+typedef struct {
+    GString *arguments; // add to them with sv_command_add()
+    gpointer part;      // a document to give in place of the page's, which the page then frees
+    gboolean reads_nothing;
+    GBytes *attachment; // text that the arguments may name as SV_ATTACHMENT
+} SvRecipe;
+
+#define SV_ATTACHMENT "/dev/fd/3"
 
 typedef struct {
     const char *id, *title, *summary;
@@ -68,6 +82,7 @@ typedef struct {
     // Clears what the last run left and makes a job, not yet started; or says why not.
     SvJob *(*start)(gpointer self, const SvJobOptions *common, gconstpointer options,
                     GError **error);
+    void (*describe)(gpointer self, SvRecipe *recipe); // just after `start`
     // Shows the newest snapshot, or an older one when the timeline is scrubbed; NULL when there is
     // none. The bytes last until the next call.
     void (*show)(gpointer self, GBytes *snapshot);
@@ -129,7 +144,7 @@ void sv_page_show_option(SvPage *page, const char *name, gboolean shown);
 // Frees a job without waiting for its thread and the device, which the window must not.
 void sv_job_discard(SvJob *job);
 
-// The job under way, or NULL.
+// The workbench's job under way, or NULL.
 SvJob *sv_page_job(SvPage *page);
 // As the run bar's buttons do. Restarting drops the job under way first.
 void sv_page_run(SvPage *page);

@@ -88,6 +88,27 @@ char *sv_option_format(const SvOption *option, double value) {
                                              : sv_format_real(value);
 }
 
+char *sv_options_write_all(const SvOptionTable *table, const void *values) {
+    GString *text = g_string_new(NULL);
+    for (const SvOption *option = table->rows; option < table->rows + table->count; option++) {
+        double value = sv_option_get(option, values);
+        g_autofree char *shown = sv_option_format(option, value);
+        if (value != option->initial)
+            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", option->name, shown);
+    }
+    return g_string_free(text, FALSE);
+}
+
+gboolean sv_options_read_all(const SvOptionTable *table, void *values, const char *text) {
+    g_auto(GStrv) words = g_strsplit_set(text ? text : "", " =", -1);
+    gboolean is_whole = TRUE;
+    for (char **pair = words; pair[0] && pair[1]; pair += 2) {
+        const SvOption *option = sv_options_find(table, pair[0]);
+        is_whole &= option && sv_option_parse(option, values, pair[1], NULL);
+    }
+    return is_whole;
+}
+
 char *sv_option_placeholder(const SvOption *option) {
     if (!choices_of(option))
         return g_strdup(option->type == SV_OPTION_INTEGER ? "N" : "X");

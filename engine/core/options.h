@@ -54,5 +54,10 @@ gboolean sv_option_parse(const SvOption *option, void *values, const char *text,
 char *sv_option_format(const SvOption *option, double value);
 // The same for any number.
 char *sv_format_real(double value);
+// The values that are not the defaults, as "name=value name=value". Reading skips, and is FALSE
+// for, any that is not valid.
+char *sv_options_write_all(const SvOptionTable *table, const void *values);
+gboolean sv_options_read_all(const SvOptionTable *table, void *values, const char *text);
+
 // What a value looks like: "auto|cpu|gpu", "N" or "X".
 char *sv_option_placeholder(const SvOption *option);

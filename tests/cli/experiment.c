@@ -34,8 +34,8 @@ static JsonObject *read_record(const char *path) {
 #define EVOLVE "solvarium-cli sudoku $EXAMPLES/sudoku/easy.sdk --method ga --migration 7 "
 
 static void test_trials_equal_lone_runs(SvBackend backend) {
-    g_auto(GStrv) rows = lines_of(EVOLVE "--backend %s --seed 5 --runs 4 --vary populations=1,3 "
-                                         "--vary individuals=10,40 --budget 60",
+    g_auto(GStrv) rows = lines_of(EVOLVE "--backend %s --seed 5 --runs 4 --vary populations=2,9 "
+                                         "--vary individuals=10,40 --budget 150",
                                   backends[backend]);
     g_assert_cmpstr(rows[0], ==,
                     "populations,individuals,seed,success,work,unit,seconds,score,device");
@@ -45,7 +45,7 @@ static void test_trials_equal_lone_runs(SvBackend backend) {
         g_assert_cmpfloat(cell(rows, row, "seed"), ==, 5 + (int)((row - 1) / 4));
         g_assert_true(g_str_has_suffix(rows[row], backends[backend]));
         g_auto(GStrv) answer =
-            lines_of(EVOLVE "--backend cpu --generations 60 --run-record ~/run.json --seed %.0f "
+            lines_of(EVOLVE "--backend cpu --generations 150 --run-record ~/run.json --seed %.0f "
                             "--populations %.0f --individuals %.0f",
                      cell(rows, row, "seed"), cell(rows, row, "populations"),
                      cell(rows, row, "individuals"));
@@ -65,7 +65,7 @@ static int compare(const void *a, const void *b) {
 
 static void test_summary_follows_from_the_rows(void) {
     enum { RUNS = 41 };
-    const char *command = EVOLVE "--backend cpu --populations 2 --runs 41 --budget 300";
+    const char *command = EVOLVE "--backend cpu --populations 16 --runs 41 --budget 300";
     g_auto(GStrv) rows = lines_of("%s", command), summary = lines_of("%s --summary", command);
     double costs[RUNS], spent = 0, successes = 0;
     for (guint i = 0; i < RUNS; i++) {
@@ -117,7 +117,7 @@ static void test_every_command_takes_part(SvBackend backend) {
 
 static void test_budgets_end_runs(void) {
     const char *endless =
-        "solvarium-cli enps $EXAMPLES/enps/tanks.pep --steps 1e12 --last --runs 2";
+        "solvarium-cli enps $EXAMPLES/enps/tanks.pep --steps 1e10 --last --runs 2";
     g_auto(GStrv) by_work = lines_of("%s --budget 500", endless),
                   by_time = lines_of("%s --budget 20ms", endless);
     g_assert_cmpfloat(cell(by_work, 2, "work"), ==, 500);

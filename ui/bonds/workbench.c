@@ -236,6 +236,12 @@ static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer opt
                       (GDestroyNotify)sv_molecule_free, common, options);
 }
 
+static void describe(gpointer self, SvRecipe *recipe) {
+    SvMolBench *bench = self;
+    if (document_of(bench)->len > 1)
+        recipe->part = sv_mol_document_of(sv_molecule_copy(sv_mol_bench_record(bench)));
+}
+
 static void show(gpointer self, GBytes *bytes) {
     SvMolBench *bench = self;
     const SvBondsSnapshot *snapshot = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
@@ -365,6 +371,7 @@ const SvWorkbench sv_bonds_workbench = {
     .document_changed = document_changed,
     .option_changed = option_changed,
     .start = start,
+    .describe = describe,
     .show = show,
     .finish = finish,
     .exports = sv_mol_exports,

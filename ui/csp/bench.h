@@ -103,6 +103,7 @@ void sv_csp_update_picture(SvCspBench *bench);
 void sv_csp_ask_for_generator(SvCspBench *bench);
 
 // watch.c
+void sv_csp_describe_run(gpointer self, SvRecipe *recipe);
 SvJob *sv_csp_start(gpointer self, const SvJobOptions *common, gconstpointer options,
                     GError **error);
 void sv_csp_show(gpointer self, GBytes *snapshot);

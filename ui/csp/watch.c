@@ -110,6 +110,18 @@ SvJob *sv_csp_start(gpointer self, const SvJobOptions *common, gconstpointer opt
     return sv_csp_job_new(problem, common, &bench->options);
 }
 
+void sv_csp_describe_run(gpointer self, SvRecipe *recipe) {
+    static const char *const flags[] = {[SV_CSP_ALL] = "--all",
+                                        [SV_CSP_COUNT] = "--count",
+                                        [SV_CSP_REDUCE] = "--reduce",
+                                        [SV_CSP_EXPLAIN] = "--explain"};
+    const SvCspBench *bench = self;
+    if (flags[bench->options.goal])
+        sv_command_add(recipe->arguments, flags[bench->options.goal]);
+    if (bench->assumptions->len)
+        recipe->part = assumed_problem(bench);
+}
+
 static void propagate_assumptions(SvCspBench *bench) {
     bench->only_propagates = TRUE;
     if (bench->assumptions->len) {

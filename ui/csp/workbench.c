@@ -203,6 +203,7 @@ const SvWorkbench sv_csp_workbench = {
     .close = close_bench,
     .document_changed = document_changed,
     .start = sv_csp_start,
+    .describe = sv_csp_describe_run,
     .show = sv_csp_show,
     .record = sv_csp_record,
     .take_result = sv_csp_take_result,

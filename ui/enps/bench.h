@@ -104,6 +104,8 @@ void sv_enps_choose_group(SvEnpsBench *self, guint group);
 SvEnpsModel *sv_enps_shown_model(const SvEnpsBench *self);
 
 // running.c
+void sv_enps_describe(gpointer self, SvRecipe *recipe);
+void sv_enps_describe_ranking(const SvEnpsBench *self, GString *arguments);
 SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer given,
                      GError **error);
 void sv_enps_show(gpointer data, GBytes *snapshot);

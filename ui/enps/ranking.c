@@ -66,6 +66,32 @@ static void on_row_selected(gpointer data, gint64 row) {
     start_task(self, SV_ENPS_TASK_REPLAY);
 }
 
+// "NAME=X"
+static GString *chosen_weight(const SvEnpsBench *self, guint axis) {
+    const SvEnpsProblem *ranked = self->ranking.problem;
+    GString *setting = g_string_append_c(g_string_new(weight_name(ranked, axis)), '=');
+    sv_enps_append_number(
+        setting,
+        sv_enps_problem_point(ranked, verdict_at(self, self->ranking.chosen)->point, axis));
+    return setting;
+}
+
+void sv_enps_describe_ranking(const SvEnpsBench *self, GString *arguments) {
+    const SvEnpsProblem *ranked = self->ranking.problem;
+    if (self->task != SV_ENPS_TASK_RANK && self->task != SV_ENPS_TASK_REPLAY)
+        return;
+    sv_command_add(g_string_append(arguments, " --group"),
+                   sv_enps_scene_group(ranked->scene, ranked->group)->name);
+    for (guint i = 0; self->task == SV_ENPS_TASK_REPLAY && i < ranked->axes->len; i++) {
+        g_autoptr(GString) setting = chosen_weight(self, i);
+        sv_command_add(g_string_append(arguments, " --set"), setting->str);
+    }
+    g_auto(GStrv) sweeps = g_strsplit(sv_enps_note(self, SV_ENPS_NOTE_TUNE), ";", -1);
+    for (char **sweep = sweeps; self->task == SV_ENPS_TASK_RANK && *sweep; sweep++)
+        if (*g_strstrip(*sweep))
+            sv_command_add(g_string_append(arguments, " --sweep"), *sweep);
+}
+
 // The document may have changed since the ranking, so its group and weights are found by name.
 gboolean sv_enps_replay_weights(const SvEnpsBench *self, SvEnpsProblem *problem, GError **error) {
     const SvEnpsProblem *ranked = self->ranking.problem;
@@ -73,10 +99,7 @@ gboolean sv_enps_replay_weights(const SvEnpsBench *self, SvEnpsProblem *problem,
             problem, sv_enps_scene_group(ranked->scene, ranked->group)->name, error))
         return FALSE;
     for (guint i = 0; i < ranked->axes->len; i++) {
-        g_autoptr(GString) setting = g_string_new(weight_name(ranked, i));
-        sv_enps_append_number(
-            g_string_append_c(setting, '='),
-            sv_enps_problem_point(ranked, verdict_at(self, self->ranking.chosen)->point, i));
+        g_autoptr(GString) setting = chosen_weight(self, i);
         if (!sv_enps_problem_set(problem, setting->str, error))
             return FALSE;
     }

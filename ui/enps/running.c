@@ -1,4 +1,5 @@
 // Starting the three kinds of job, and showing what they send.
+#include "engine/core/input.h"
 #include "engine/core/output.h"
 #include "ui/enps/bench.h"
 #include "ui/enps/telling.h"
@@ -101,11 +102,44 @@ SvJob *sv_enps_start(gpointer data, const SvJobOptions *common, gconstpointer gi
     options.every = MAX(options.every,
                         SV_DIVIDE_UP(options.steps, (gint64)CLAMP(MOST_HISTORY_BYTES / step_bytes,
                                                                   1, MOST_HISTORY_STEPS)));
+    // The command line refuses the options that a run has no use for.
+    options.rank = SV_ENPS_RANK_AUTO;
+    options.every = sweeps ? 1 : options.every;
+    if (!problem->scene)
+        options.noise = options.jitter.metres = options.jitter.degrees = 0;
     self->was_held_back = FALSE;
     sv_enps_begin_history(self, make_problem(self, sweeps, error), sweeps);
     const SvSolver *solver = sv_enps_solver_for(problem, sweeps);
     return sv_job_new(solver, g_steal_pointer(&problem), (GDestroyNotify)sv_enps_problem_free,
                       common, &options);
+}
+
+static void describe_note(const SvEnpsBench *self, GString *arguments, const char *flag,
+                          SvEnpsNote note) {
+    if (*sv_enps_note(self, note))
+        sv_command_add(g_string_append(arguments, flag), sv_enps_note(self, note));
+}
+
+void sv_enps_describe(gpointer data, SvRecipe *recipe) {
+    const SvEnpsBench *self = data;
+    const SvEnpsOptions *options = sv_page_options(self->page);
+    GString *arguments = recipe->arguments;
+    g_string_append_printf(arguments, " --steps %" G_GINT64_FORMAT, options->steps);
+    if (self->document->scene) {
+        sv_enps_describe_ranking(self, arguments);
+        return;
+    }
+    describe_note(self, arguments, " --until", SV_ENPS_NOTE_UNTIL);
+    if (self->settings.inputs) {
+        g_string_append(arguments, " --inputs " SV_ATTACHMENT);
+        recipe->attachment = sv_input_decode(self->settings.inputs, NULL);
+    }
+    if (!is_sweep(self))
+        return;
+    describe_note(self, arguments, " --sweep", SV_ENPS_NOTE_ACROSS);
+    describe_note(self, arguments, " --sweep", SV_ENPS_NOTE_UP);
+    if (!g_str_equal(sv_enps_note(self, SV_ENPS_NOTE_SHOW), "step"))
+        describe_note(self, arguments, " --record", SV_ENPS_NOTE_SHOW);
 }
 
 static void lengthen_trails(SvEnpsBench *self, GBytes *snapshot) {

@@ -196,6 +196,7 @@ const SvWorkbench sv_enps_workbench = {
     .document_changed = document_changed,
     .option_changed = option_changed,
     .start = sv_enps_start,
+    .describe = sv_enps_describe,
     .show = sv_enps_show,
     .record = sv_enps_record,
     .take_result = sv_enps_take_result,

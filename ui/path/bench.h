@@ -117,6 +117,7 @@ const GArray *sv_path_bench_answers(const SvPathBench *bench);
 void sv_path_bench_follow_scenario(SvPathBench *bench);
 
 // running.c
+void sv_path_bench_describe(gpointer self, SvRecipe *recipe);
 SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpointer chosen,
                            GError **error);
 void sv_path_bench_show(gpointer self, GBytes *bytes);

@@ -15,6 +15,7 @@ SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpoin
         sv_plot_remove_series(bench->plots[i]);
     bench->series = 0;
     bench->runs_scenario = bench->wants_scenario;
+    options.units = options.method == SV_PATH_FLOW && !bench->runs_scenario ? options.units : 0;
     if (bench->runs_scenario) {
         g_array_set_size(bench->answers, 0);
         options.method = options.method == SV_PATH_FLOW ? SV_PATH_AUTO : options.method;
@@ -28,6 +29,19 @@ SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpoin
         options.method = SV_PATH_ASTAR;
     g_autoptr(GArray) trips = sv_path_world_trips(world);
     return sv_path_route_job(world->map, trips, TRUE, common, &options);
+}
+
+void sv_path_bench_describe(gpointer self, SvRecipe *recipe) {
+    SvPathBench *bench = self;
+    const SvPathWorld *world = sv_path_bench_world(bench);
+    sv_command_add(recipe->arguments, "--paths");
+    if (bench->runs_scenario)
+        return;
+    g_string_append_printf(recipe->arguments, " --from %d,%d", world->start.x, world->start.y);
+    for (guint i = 0; i < world->goals->len; i++) {
+        SvPathPoint goal = g_array_index(world->goals, SvPathPoint, i);
+        g_string_append_printf(recipe->arguments, " --to %d,%d", goal.x, goal.y);
+    }
 }
 
 void sv_path_bench_take_result(gpointer self, GBytes *result) {

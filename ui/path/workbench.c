@@ -171,6 +171,7 @@ const SvWorkbench sv_path_workbench = {
     .document_changed = document_changed,
     .option_changed = option_changed,
     .start = sv_path_bench_start,
+    .describe = sv_path_bench_describe,
     .show = sv_path_bench_show,
     .record = sv_path_bench_record,
     .take_result = sv_path_bench_take_result,

@@ -158,6 +158,7 @@ void sv_bench_forget_answers(SvSudokuBench *bench);
 const guint8 *sv_bench_solution(const SvSudokuBench *bench, guint index);
 SvJob *sv_bench_start(gpointer self, const SvJobOptions *common, gconstpointer options,
                       GError **error);
+void sv_bench_describe(gpointer self, SvRecipe *recipe);
 void sv_bench_show(gpointer self, GBytes *snapshot);
 void sv_bench_take_result(gpointer self, GBytes *result);
 void sv_bench_take_events(gpointer self, const SvEvent *events, guint count);

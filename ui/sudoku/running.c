@@ -117,6 +117,8 @@ SvJob *sv_bench_start(gpointer self, const SvJobOptions *common, gconstpointer o
     SvSudokuOptions *run = &bench->run_options;
     *run = *(const SvSudokuOptions *)options;
     run->method = is_all ? SV_SUDOKU_EXACT : run->method;
+    run->count &= run->method == SV_SUDOKU_EXACT;
+    run->first &= !run->count;
     run->rate = run->method == SV_SUDOKU_EXACT &&
                 (!is_all || sv_sudoku_document_count(document) <= MOST_RATED);
     if (!is_all && !check_puzzle(bench, error))
@@ -132,6 +134,16 @@ SvJob *sv_bench_start(gpointer self, const SvJobOptions *common, gconstpointer o
     if (!is_all)
         sv_sudoku_list_add_grid(list, &bench->game.givens, &bench->game.rules);
     return sv_sudoku_solve_job(list, NULL, sv_sudoku_answer_reporter, common, run);
+}
+
+void sv_bench_describe(gpointer self, SvRecipe *recipe) {
+    const SvSudokuBench *bench = self;
+    recipe->reads_nothing = bench->task == SV_TASK_GENERATE;
+    if (bench->task != SV_TASK_SOLVE || sv_sudoku_document_count(sv_bench_document(bench)) == 1)
+        return;
+    SvSudokuList *list = sv_sudoku_list_new();
+    sv_sudoku_list_add_grid(list, &bench->game.givens, &bench->game.rules);
+    recipe->part = sv_sudoku_document_new(list);
 }
 
 static G_GNUC_PRINTF(4, 5) void set_figure(SvSudokuBench *bench, guint index, const char *caption,

@@ -6,13 +6,20 @@ extern const SvWorkbench sv_sudoku_workbench;
 
 enum { FASTEST_PACE_WITH_SWAPS = 8, MOTION_MILLISECONDS = 250 };
 
+#define PAPER_OPTIONS "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"
+
+// Table 10 of Sato, Hasegawa and Sato, for a puzzle that they do not print. Like AI Escargot it has
+// 23 givens, and a lone population on their CPU solves both 83 times in 100.
+static const double published_success[] = {50, 69, 82, 93, 95, 97, 97};
+
 static const SvExample examples[] = {
     {N_("Evolve AI Escargot"), "ai-escargot.sdk", 20, "method=ga populations=64"},
     {N_("An Expert Puzzle, with Hints"), "expert.sdk", 20},
     {N_("Sixty Puzzles"), "sixty-puzzles.sdm", 20},
     {N_("Breeding, Step by Step"), "easy.sdk", 5, "method=ga populations=16"},
-    {N_("The Paper’s Settings"), "ai-escargot.sdk", 2000,
-     "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"},
+    {N_("The Paper’s Settings"), "ai-escargot.sdk", 2000, PAPER_OPTIONS},
+    {N_("The Paper’s Table: Success by Populations"), "ai-escargot.sdk", 2000, PAPER_OPTIONS,
+     .experiment = "runs=100;budget=;populations=1,2,3,4,5,6,7", published_success},
     {N_("A Killer Puzzle"), "killer.sdk", 20},
     {N_("A Jigsaw with Diagonals"), "jigsaw.sdk", 20},
     {N_("Sixteen by Sixteen"), "sixteen.sdk", 20},
@@ -312,6 +319,7 @@ const SvWorkbench sv_sudoku_workbench = {
     .document_changed = document_changed,
     .option_changed = option_changed,
     .start = sv_bench_start,
+    .describe = sv_bench_describe,
     .show = sv_bench_show,
     .take_result = sv_bench_take_result,
     .take_events = sv_bench_take_events,

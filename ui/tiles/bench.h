@@ -78,6 +78,7 @@ void sv_tiles_play(SvTileBench *bench, gboolean plays);
 void sv_tiles_forget_results(SvTileBench *bench);
 SvJob *sv_tiles_start(gpointer self, const SvJobOptions *common, gconstpointer options,
                       GError **error);
+void sv_tiles_describe(gpointer self, SvRecipe *recipe);
 void sv_tiles_show(gpointer self, GBytes *bytes);
 void sv_tiles_take_result(gpointer self, GBytes *bytes);
 void sv_tiles_finish(gpointer self, SvJob *job);

@@ -80,6 +80,13 @@ static guint moved_tile(const SvTileBoard *before, const SvTileBoard *after) {
     return sv_tiles_equal(&moved, after) ? after->tiles[blank] : 0;
 }
 
+void sv_tiles_describe(gpointer self, SvRecipe *recipe) {
+    SvTileBench *bench = self;
+    const SvTilePuzzles *all = sv_tiles_document(bench);
+    if (!bench->solves_all && all->count > 1)
+        recipe->part = sv_tiles_puzzles_new(sv_tiles_current(bench), 1, all->goal);
+}
+
 void sv_tiles_show(gpointer self, GBytes *bytes) {
     SvTileBench *bench = self;
     const SvTileSnapshot *snapshot = bench->snapshot = bytes ? g_bytes_get_data(bytes, NULL) : NULL;

@@ -231,6 +231,7 @@ const SvWorkbench sv_tiles_workbench = {
     .document_changed = document_changed,
     .option_changed = option_changed,
     .start = sv_tiles_start,
+    .describe = sv_tiles_describe,
     .show = sv_tiles_show,
     .take_result = sv_tiles_take_result,
     .finish = sv_tiles_finish,
