@@ -13,11 +13,13 @@ static int on_command_line(GApplication *application, GApplicationCommandLine *l
     GVariantDict *options = g_application_command_line_get_options_dict(line);
     g_autofree const char **names = NULL;
     g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &names);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char **name = names; name && *name; name++) {
         g_autoptr(GFile) file = g_application_command_line_create_file_for_arg(line, *name);
-        sv_window_open(window, g_file_peek_path(file) ? g_file_peek_path(file) : *name,
-                       g_variant_dict_contains(options, "run"));
+        g_strv_builder_add(builder, g_file_peek_path(file) ? g_file_peek_path(file) : *name);
     }
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    sv_window_open_all(window, paths, g_variant_dict_contains(options, "run"));
     gtk_window_present(GTK_WINDOW(window));
     sv_device_warm_up();
     return 0;

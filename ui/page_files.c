@@ -31,7 +31,11 @@ static gpointer read_document(SvOpened *opened) {
     g_autoptr(GBytes) whole = workbench->gather && opened->path
                                   ? workbench->gather(opened->path, opened->bytes, &opened->error)
                                   : g_bytes_ref(opened->bytes);
-    return whole ? workbench->read(opened->name, whole, &opened->error) : NULL;
+    gpointer document = whole ? workbench->read(opened->name, whole, &opened->error) : NULL;
+    if (document && workbench->read_beside && opened->path &&
+        !workbench->read_beside(opened->path, document, &opened->error))
+        g_clear_pointer(&document, workbench->free_document);
+    return document;
 }
 
 // A workbench is asked first about its own suffix, since others may know the content too.

@@ -36,9 +36,12 @@ static void draw_row(SvTable *self, SvPaint *paint, gint64 row, double top, GStr
         double right = g_array_index(self->edges, double, column) - shift;
         if (column + 1 == self->edges->len)
             right = MAX(right, paint->visible.width);
+        SvRole role = self->source->colour && row != SV_TABLE_HEADING
+                          ? self->source->colour(self->data, row, column)
+                          : SV_ROLE_INK;
         if (right > 0)
             sv_paint_text_within(paint, left + PADDING, top + ROW_HEIGHT / 2.0, SV_LABEL_SIZE,
-                                 right - left - PADDING, SV_ROLE_INK,
+                                 right - left - PADDING, role,
                                  SV_TEXT_LEFT | (row == SV_TABLE_HEADING ? SV_TEXT_BOLD : 0),
                                  cell_text(self, row, column, text));
         left = right;
@@ -83,11 +86,32 @@ static void choose(SvTable *self, gint64 row) {
         self->source->selected(self->data, self->selected);
 }
 
+static gboolean activate(SvTable *self) {
+    gboolean may = self->source->activated && self->selected >= 0;
+    if (may)
+        self->source->activated(self->data, self->selected);
+    return may;
+}
+
+static void click_heading(SvTable *self, double x) {
+    guint column = 0;
+    while (column + 1 < self->edges->len && x >= g_array_index(self->edges, double, column))
+        column++;
+    if (self->source->heading_clicked && self->rows)
+        self->source->heading_clicked(self->data, column);
+}
+
 static void on_pointer(gpointer data, const SvPointer *pointer) {
     SvTable *self = data;
     gint64 row =
         (gint64)gtk_adjustment_get_value(self->down) + (gint64)(pointer->y / ROW_HEIGHT) - 1;
-    if (pointer->action == SV_POINTER_PRESS && pointer->y >= ROW_HEIGHT && row < self->rows)
+    if (pointer->action != SV_POINTER_PRESS || row >= self->rows)
+        return;
+    if (pointer->y < ROW_HEIGHT)
+        click_heading(self, pointer->x + gtk_adjustment_get_value(self->across));
+    else if (pointer->clicks == 2 && row == self->selected)
+        activate(self);
+    else
         choose(self, row);
 }
 
@@ -105,6 +129,7 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
     case GDK_KEY_Page_Down: choose(self, self->selected + page); break;
     case GDK_KEY_Home: choose(self, 0); break;
     case GDK_KEY_End: choose(self, self->rows - 1); break;
+    case GDK_KEY_Return: return activate(self);
     case GDK_KEY_Left: nudge(self->across, -48); break;
     case GDK_KEY_Right: nudge(self->across, 48); break;
     default: return FALSE;
@@ -136,10 +161,20 @@ void sv_table_set_size(SvTable *self, gint64 rows, guint columns) {
             glong length = g_utf8_strlen(cell_text(self, row, column, text), -1);
             longest = MAX(longest, length);
         }
+        guint stated = self->source->measure ? self->source->measure(self->data, column) : 0;
         g_array_index(self->edges, double, column) = edge +=
-            CHARACTER_WIDTH * (double)CLAMP(longest, 2, LONGEST_CELL) + 2 * PADDING;
+            CHARACTER_WIDTH * (stated ? stated : (double)CLAMP(longest, 2, LONGEST_CELL)) +
+            2 * PADDING;
     }
     update_ranges(self);
+}
+
+void sv_table_redraw(SvTable *self) {
+    sv_canvas_redraw(self->canvas);
+}
+
+void sv_table_scroll_to_top(SvTable *self) {
+    gtk_adjustment_set_value(self->down, 0);
 }
 
 void sv_table_set_placeholder(SvTable *self, const char *text) {
@@ -154,8 +189,13 @@ static void finalize(GObject *object) {
     G_OBJECT_CLASS(sv_table_parent_class)->finalize(object);
 }
 
+static gboolean grab_focus(GtkWidget *widget) {
+    return gtk_widget_grab_focus(GTK_WIDGET(SV_TABLE(widget)->canvas));
+}
+
 static void sv_table_class_init(SvTableClass *class) {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    GTK_WIDGET_CLASS(class)->grab_focus = grab_focus;
 }
 
 static void sv_table_init(SvTable *self) {

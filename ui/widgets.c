@@ -84,11 +84,10 @@ static void on_file_chosen(GtkFileChooser *chooser, int response, Choice *choice
     g_object_unref(chooser);
 }
 
-void sv_choose_file(GtkWidget *parent, const char *title, const char *name, SvFileChosen *chosen,
-                    gpointer data) {
+static void choose(GtkWidget *parent, const char *title, GtkFileChooserAction action,
+                   const char *name, SvFileChosen *chosen, gpointer data) {
     GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
-        title, GTK_WINDOW(gtk_widget_get_root(parent)),
-        name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+        title, GTK_WINDOW(gtk_widget_get_root(parent)), action, NULL, NULL);
     Choice *choice = g_new0(Choice, 1);
     *choice = (Choice){NULL, chosen, data};
     g_set_weak_pointer(&choice->parent, parent);
@@ -97,6 +96,16 @@ void sv_choose_file(GtkWidget *parent, const char *title, const char *name, SvFi
     g_signal_connect(chooser, "response", G_CALLBACK(on_file_chosen), choice);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void sv_choose_file(GtkWidget *parent, const char *title, const char *name, SvFileChosen *chosen,
+                    gpointer data) {
+    choose(parent, title, name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, name,
+           chosen, data);
+}
+
+void sv_choose_folder(GtkWidget *parent, const char *title, SvFileChosen *chosen, gpointer data) {
+    choose(parent, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, chosen, data);
 }
 
 void sv_show_failure(GtkWidget *parent, const char *heading, const char *message) {

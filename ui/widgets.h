@@ -30,4 +30,6 @@ typedef void SvFileChosen(GtkWidget *parent, const char *path, gpointer data);
 void sv_choose_file(GtkWidget *parent, const char *title, const char *name, SvFileChosen *chosen,
                     gpointer data);
 
+void sv_choose_folder(GtkWidget *parent, const char *title, SvFileChosen *chosen, gpointer data);
+
 void sv_show_failure(GtkWidget *parent, const char *heading, const char *message);

@@ -18,6 +18,8 @@ void sv_window_use_settings(SvWindow *window, const char *schema_folder);
 
 // Reads the file on another thread, opens it in a tab, and runs it if asked to.
 void sv_window_open(SvWindow *window, const char *path, gboolean runs);
+// The same for each, except that many files of molecules share one tab, as a folder does.
+void sv_window_open_all(SvWindow *window, char *const *paths, gboolean runs);
 
 // NULL on the start page.
 SvPage *sv_window_page(SvWindow *window);

@@ -21,6 +21,9 @@ static void act_on_canvas(SvPage *page, const char *action) {
 static void open_file(SvWindow *self, SvPage *page) {
     sv_choose_file(GTK_WIDGET(self), _("Open"), NULL, on_file_chosen, NULL);
 }
+static void open_folder(SvWindow *self, SvPage *page) {
+    sv_choose_folder(GTK_WIDGET(self), _("Open a Folder of Molecules"), on_file_chosen, NULL);
+}
 static void paste(SvWindow *self, SvPage *page) {
     gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(self)), NULL, on_pasted,
                                   g_object_ref(self));
@@ -143,6 +146,7 @@ static const struct {
     gboolean needs_page;
 } commands[] = {
     {"open", "<Control>o", N_("Documents"), N_("Open"), open_file},
+    {"open-folder", "<Control><Shift>o", N_("Documents"), N_("Open Folder"), open_folder},
     {"paste", "<Control>v", N_("Documents"), N_("Open Pasted Text"), paste},
     {"start", "<Control>t|<Control>n", N_("Documents"), N_("Start Page"), start_page},
     {"save", "<Control>s", N_("Documents"), N_("Save"), save, TRUE},
@@ -277,6 +281,7 @@ void sv_window_update_actions(SvWindow *self) {
 
 GMenuModel *sv_window_main_menu(void) {
     static const char *const sections[][7] = {
+        {N_("Open _Folder…"), "win.open-folder"},
         {N_("_Save"), "win.save", N_("Save _As…"), "win.save-as", N_("_Close Tab"),
          "win.close-tab"},
         {N_("_Presentation"), "win.present"},

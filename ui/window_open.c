@@ -7,10 +7,12 @@ typedef struct {
     SvOpened *opened;
     const SvExample *example;
     gboolean runs;
+    char **bulk; // paths that make one document
 } Request;
 
 static void free_request(gpointer request) {
     sv_opened_free(((Request *)request)->opened);
+    g_strfreev(((Request *)request)->bulk);
     g_free(request);
 }
 
@@ -18,6 +20,9 @@ static void read_request(GTask *task, gpointer window, gpointer data, GCancellab
     const Request *request = data;
     if (request->example && request->example->make)
         request->opened->document = request->example->make();
+    else if (request->bulk)
+        request->opened->document =
+            request->opened->workbench->read_bulk(request->bulk, &request->opened->error);
     else
         sv_opened_read(request->opened);
     g_task_return_boolean(task, TRUE);
@@ -57,7 +62,35 @@ static void begin(SvWindow *self, SvOpened opened, Request request) {
     g_task_run_in_thread(task, read_request);
 }
 
+// A folder, or more files than anyone wants tabs for, may be one document of some workbench.
+static gboolean open_in_bulk(SvWindow *self, char *const *paths, gboolean runs) {
+    enum { MOST_TABS = 10 };
+    guint count = g_strv_length((char **)paths);
+    gboolean is_folder = count == 1 && g_file_test(*paths, G_FILE_TEST_IS_DIR);
+    for (const SvWorkbench *const *workbench = sv_workbenches; *workbench; workbench++) {
+        gboolean takes_all = (*workbench)->read_bulk && (is_folder || count > MOST_TABS);
+        for (guint i = 0; i < count && takes_all; i++)
+            takes_all = (*workbench)->comes_in_bulk(paths[i]);
+        if (!takes_all)
+            continue;
+        g_autofree char *first = g_canonicalize_filename(*paths, NULL);
+        g_autofree char *folder = is_folder ? g_strdup(first) : g_path_get_dirname(first);
+        begin(self, (SvOpened){*workbench, .name = g_path_get_basename(folder)},
+              (Request){.runs = runs, .bulk = g_strdupv((char **)paths)});
+        return TRUE;
+    }
+    return FALSE;
+}
+
+void sv_window_open_all(SvWindow *self, char *const *paths, gboolean runs) {
+    if (!open_in_bulk(self, paths, runs))
+        for (; *paths; paths++)
+            sv_window_open(self, *paths, runs);
+}
+
 void sv_window_open(SvWindow *self, const char *path, gboolean runs) {
+    if (open_in_bulk(self, (char *[]){(char *)path, NULL}, runs))
+        return;
     begin(
         self,
         (SvOpened){.path = g_canonicalize_filename(path, NULL), .name = sv_input_plain_name(path)},
@@ -103,9 +136,12 @@ static gboolean on_drop(GtkDropTarget *target, const GValue *value, double x, do
         sv_window_open_text(self, g_value_get_string(value));
         return TRUE;
     }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const GSList *file = g_value_get_boxed(value); file; file = file->next)
         if (g_file_peek_path(file->data))
-            sv_window_open(self, g_file_peek_path(file->data), FALSE);
+            g_strv_builder_add(builder, g_file_peek_path(file->data));
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    sv_window_open_all(self, paths, FALSE);
     return TRUE;
 }
 

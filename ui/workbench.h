@@ -61,6 +61,12 @@ typedef struct {
         gconstpointer document); // optional, where that depends on the document
     // Optional, for a format that refers to other files: the bytes to read in place of the file's.
     GBytes *(*gather)(const char *path, GBytes *bytes, GError **error);
+    // Optional: adds to a document just read what the files beside its own say about it.
+    gboolean (*read_beside)(const char *path, gpointer document, GError **error);
+    // Optional, for files that come by the thousand: whether a path is one such, or a folder of
+    // them; and reading many as one document.
+    gboolean (*comes_in_bulk)(const char *path);
+    gpointer (*read_bulk)(char *const *paths, GError **error);
     // Save only replaces a file that writing gives back byte for byte, or that this vouches for.
     gboolean (*loses_nothing)(const char *name, gconstpointer document);
     // Optional: whether the name's format can hold the document. If not, Save asks for a new name.

@@ -114,5 +114,6 @@ void sv_edit_finish(SvMolecule *molecule) {
         return;
     molecule->lists_bonds = TRUE;
     molecule->has_total_charge = FALSE;
+    molecule->multiplicity = 0;
     sv_molecule_imply_hydrogens(molecule);
 }

@@ -87,11 +87,12 @@ void sv_entry_read(SvEntry *entry) {
 
 SvMolecule *sv_entry_take_molecule(SvEntry *entry) {
     sv_entry_read(entry);
-    if (entry->molecule)
-        return g_steal_pointer(&entry->molecule);
-    SvMolecule *stand_in = sv_molecule_unreadable(entry->error);
-    stand_in->file = g_strdup(entry->path);
-    return stand_in;
+    SvMolecule *molecule =
+        entry->molecule ? g_steal_pointer(&entry->molecule) : sv_molecule_unreadable(entry->error);
+    g_free(molecule->file);
+    molecule->file = g_strdup(entry->path);
+    sv_molecule_trim(molecule);
+    return molecule;
 }
 
 // Takes over the error, which ends the file.
@@ -208,7 +209,7 @@ static void take_from_molecules(SvFeed *feed) {
          feed->next < feed->molecules->len && atoms < (gsize)STRETCH_ATOMS * feed->threads;) {
         const SvMolecule *molecule = feed->molecules->pdata[feed->next++];
         SvEntry entry = {molecule->file ? molecule->file : feed->name, feed->next};
-        if (molecule->unreadable)
+        if (molecule->unreadable && !molecule->atom_count)
             sv_error_set(&entry.error, SV_ERROR_INPUT, (SvPlace){0}, "%s", molecule->unreadable);
         else
             entry.molecule = sv_molecule_copy(molecule);

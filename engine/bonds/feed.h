@@ -36,7 +36,8 @@ guint sv_feed_take_read(SvFeed *feed, SvEntry **entries);
 // On any thread, and as often as you like.
 void sv_entry_read(SvEntry *entry);
 
-// An entry's molecule, or else one without atoms that tells why it could not be read.
+// An entry's molecule, or else one without atoms that tells why it could not be read. Either
+// names its file.
 SvMolecule *sv_entry_take_molecule(SvEntry *entry);
 
 gboolean sv_feed_is_one_file(const SvFeed *feed);

@@ -39,6 +39,12 @@ static gboolean read_pin(SvLines *lines, SvMolecule *molecule, const SvAdjacency
     return TRUE;
 }
 
+static void read_text(const SvLines *lines, char **text) {
+    SvSpan line = sv_span_trim(lines->line);
+    g_free(*text);
+    *text = g_strndup(line.start, sv_span_length(line));
+}
+
 // What describes an earlier result is dropped, since a run writes it anew.
 static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule) {
     g_auto(SvAdjacency) graph = sv_adjacency_make(molecule->atom_count, molecule->bonds,
@@ -60,9 +66,9 @@ static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule)
                 if (sv_span_is(sv_span_trim(lines->line), sv_ending_text(ending)))
                     molecule->ending = ending;
         } else if (sv_span_starts(name, "file>")) {
-            SvSpan file = sv_span_trim(lines->line);
-            g_free(molecule->file);
-            molecule->file = g_strndup(file.start, sv_span_length(file));
+            read_text(lines, &molecule->file);
+        } else if (sv_span_starts(name, "unreadable>")) {
+            read_text(lines, &molecule->unreadable);
         } else if (sv_span_starts(name, "lattice>")) {
             SvSpan flags = lines->line;
             for (int i = 0; i < 9; i++)
@@ -156,15 +162,19 @@ static void write_charge(const SvMolecule *molecule, GString *out) {
         g_string_append(out, ">  <" PREFIX "charge>\nunknown\n\n");
 }
 
+// The text may neither break the line nor end the record.
+static void write_text(const char *name, const char *text, GString *out) {
+    g_autofree char *line = g_strdelimit(g_strdup(text), "\r\n", ' ');
+    g_string_append_printf(out, ">  <" PREFIX "%s>\n%s%s\n\n", name, *line == '$' ? " " : "", line);
+}
+
 static void write_origin(const SvMolecule *molecule, GString *out) {
-    if (molecule->file) {
-        // A name may neither break the line nor end the record.
-        g_autofree char *line = g_strdelimit(g_strdup(molecule->file), "\r\n", ' ');
-        g_string_append_printf(out, ">  <" PREFIX "file>\n%s%s\n\n", *line == '$' ? " " : "", line);
-    }
+    if (molecule->file)
+        write_text("file", molecule->file, out);
+    if (molecule->unreadable && !molecule->atom_count)
+        write_text("unreadable", molecule->unreadable, out);
     if (molecule->ending)
-        g_string_append_printf(out, ">  <" PREFIX "calculation>\n%s\n\n",
-                               sv_ending_text(molecule->ending));
+        write_text("calculation", sv_ending_text(molecule->ending), out);
     if (molecule->multiplicity)
         g_string_append_printf(out, ">  <" PREFIX "multiplicity>\n%d\n\n", molecule->multiplicity);
 }

@@ -14,6 +14,11 @@ gboolean sv_chem_file_is_log(const char *path) {
     return dot && (!g_ascii_strcasecmp(dot, ".log") || !g_ascii_strcasecmp(dot, ".out"));
 }
 
+gboolean sv_chem_file_is_wanted(const char *path) {
+    SvChemFormat format = sv_chem_format_of_name(path);
+    return format <= SV_CHEM_CML || format == SV_CHEM_PDB || sv_chem_file_is_log(path);
+}
+
 static void clear_file(gpointer data) {
     SvChemFile *file = data;
     g_free(file->path);
@@ -42,8 +47,7 @@ static gboolean is_folder(const struct dirent *entry, const char *path) {
 }
 
 static gboolean is_chem_file(const struct dirent *entry, const char *path) {
-    SvChemFormat format = sv_chem_format_of_name(entry->d_name);
-    return (format <= SV_CHEM_CML || format == SV_CHEM_PDB || sv_chem_file_is_log(path)) &&
+    return sv_chem_file_is_wanted(entry->d_name) &&
            (entry->d_type == DT_REG || g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 

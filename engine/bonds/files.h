@@ -13,6 +13,8 @@ typedef struct {
 // pattern with * or ? for what it matches. Numbers in names are ordered by value.
 GArray *sv_chem_files_list(char *const *operands);
 
+// By its name: whether a folder is searched for it.
+gboolean sv_chem_file_is_wanted(const char *path);
 // Whether it is named .log or .out, as the output of many programs is.
 gboolean sv_chem_file_is_log(const char *path);
 

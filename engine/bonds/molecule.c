@@ -48,6 +48,13 @@ void sv_molecule_free(SvMolecule *molecule) {
     g_free(molecule);
 }
 
+void sv_molecule_trim(SvMolecule *molecule) {
+    molecule->atom_capacity = molecule->atom_count;
+    molecule->bond_capacity = molecule->bond_count;
+    molecule->atoms = g_renew(SvAtom, molecule->atoms, molecule->atom_count);
+    molecule->bonds = g_renew(SvBond, molecule->bonds, molecule->bond_count);
+}
+
 SvAtom *sv_molecule_add_atom(SvMolecule *molecule, guint element, SvVector position) {
     if (molecule->atom_count == molecule->atom_capacity) {
         molecule->atom_capacity = MAX(64, 2 * molecule->atom_capacity);

@@ -105,6 +105,9 @@ SvMolecule *sv_molecule_copy(const SvMolecule *molecule);
 void sv_molecule_free(SvMolecule *molecule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvMolecule, sv_molecule_free)
 
+// Gives back the room kept for more atoms and bonds, in a molecule that will be kept for long.
+void sv_molecule_trim(SvMolecule *molecule);
+
 // The pointers last until the next atom or bond is added.
 SvAtom *sv_molecule_add_atom(SvMolecule *molecule, guint element, SvVector position);
 SvBond *sv_molecule_add_bond(SvMolecule *molecule, guint32 from, guint32 to, SvOrder order);

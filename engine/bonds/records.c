@@ -318,7 +318,7 @@ SvMolecule *sv_record_read(const SvRecord *record, GError **error) {
     return is_read ? g_steal_pointer(&molecule) : NULL;
 }
 
-GPtrArray *sv_molecules_read(GBytes *bytes, const char *name, GError **error) {
+static GPtrArray *read_all(GBytes *bytes, const char *name, guint most_strict, GError **error) {
     g_autoptr(SvRecords) records = sv_records_from_bytes(bytes, name, error);
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(SvRecord));
     if (!records || !sv_records_take(records, SV_INPUT_MOST_BYTES, taken, error))
@@ -326,9 +326,23 @@ GPtrArray *sv_molecules_read(GBytes *bytes, const char *name, GError **error) {
     g_autoptr(GPtrArray) molecules =
         g_ptr_array_new_with_free_func((GDestroyNotify)sv_molecule_free);
     for (guint i = 0; i < taken->len; i++) {
-        g_ptr_array_add(molecules, sv_record_read(&g_array_index(taken, SvRecord, i), error));
-        if (!molecules->pdata[i])
+        g_autoptr(GError) fault = NULL;
+        SvMolecule *molecule = sv_record_read(&g_array_index(taken, SvRecord, i), &fault);
+        if (!molecule && taken->len <= most_strict) {
+            g_propagate_error(error, g_steal_pointer(&fault));
             return NULL;
+        }
+        g_ptr_array_add(molecules, molecule ? molecule : sv_molecule_unreadable(fault));
+        sv_molecule_trim(molecules->pdata[i]);
     }
     return g_steal_pointer(&molecules);
+}
+
+GPtrArray *sv_molecules_read(GBytes *bytes, const char *name, GError **error) {
+    return read_all(bytes, name, G_MAXUINT, error);
+}
+
+GPtrArray *sv_molecules_read_leniently(GBytes *bytes, const char *name, GError **error) {
+    enum { MOST_RECORDS_TO_MEND_BY_HAND = 10 };
+    return read_all(bytes, name, MOST_RECORDS_TO_MEND_BY_HAND, error);
 }

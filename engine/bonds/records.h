@@ -55,6 +55,10 @@ SvMolecule *sv_record_read(const SvRecord *record, GError **error);
 // Every record of a file in memory, as an array of SvMolecule.
 GPtrArray *sv_molecules_read(GBytes *bytes, const char *name, GError **error);
 
+// The same, but in a file of more than ten records a bad one gets a stand-in, so that it does not
+// keep the rest from being seen.
+GPtrArray *sv_molecules_read_leniently(GBytes *bytes, const char *name, GError **error);
+
 // The readers of each format.
 gboolean sv_read_xyz(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule);

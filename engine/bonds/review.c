@@ -8,8 +8,8 @@
 // In one cell.
 enum { MOST_LISTED = 20 };
 
-const char *const sv_status_names[] = {"ok",         "close",  "unmatched", "changed",
-                                       "unfinished", "failed", "unreadable"};
+const char *const sv_status_names[] = {"ok",         "doubtful", "unmatched", "changed",
+                                       "unfinished", "failed",   "unreadable"};
 
 static const char *const column_names[SV_COLUMN_COUNT] = {
     "file",        "record",       "title",        "status", "formula",
@@ -116,7 +116,7 @@ static void judge_neighbours(Reviewer *r, const SvEntry *entry, const SvReferenc
     if (!entry->error)
         sv_close_calls_describe(r->molecule, r->text);
     if (end_cell(r, SV_COLUMN_CLOSE_CALLS))
-        worsen(r, SV_STATUS_CLOSE, NULL);
+        worsen(r, SV_STATUS_DOUBTFUL, NULL);
     if (!r->review->pairs->len)
         g_clear_pointer(&r->review->pairs, g_array_unref);
 }

@@ -6,7 +6,7 @@
 // From the best to the worst; a record has the worst that applies.
 typedef enum {
     SV_STATUS_OK,
-    SV_STATUS_CLOSE,      // it has close calls
+    SV_STATUS_DOUBTFUL,   // it has close calls
     SV_STATUS_UNMATCHED,  // it could not be compared with the reference
     SV_STATUS_CHANGED,    // bonds were made or broken
     SV_STATUS_UNFINISHED, // its calculation was cut short, or did not converge

@@ -88,7 +88,7 @@ static void test_calculations(void) {
          "did not converge"},
         {GAUSSIAN_START " Charge =  0 Multiplicity = 2\n" GAUSSIAN_OH(
              "0.97") " ****** 1 imaginary frequencies (negative Signs) ******\n" GAUSSIAN_END,
-         "close,HO,0,2,1,[OH],,the calculation found an imaginary frequency"},
+         "doubtful,HO,0,2,1,[OH],,the calculation found an imaginary frequency"},
         {GAUSSIAN_START " Error termination\n", "unreadable,,,,,,,,,,1:1: the calculation ended"},
         {GAUSSIAN_START GAUSSIAN_OH("*****"), "9:8: expected a coordinate"},
         {ORCA_START ORCA_O2 " Total Charge           Charge          ....    0\n"
@@ -132,7 +132,7 @@ static void test_triage(void) {
     sv_assert_contains(rows[1], "m2/xtbopt.xyz,1,hydroxyl,ok,HO,0,2,1,[OH],,,,,");
     sv_assert_contains(rows[2], ",changed,CHN,0,,1,");
     sv_assert_contains(rows[2], ",N2-H3,C1-H3,");
-    sv_assert_contains(rows[3], "\"'=SUM(A1)\",close,Cl2,");
+    sv_assert_contains(rows[3], "\"'=SUM(A1)\",doubtful,Cl2,");
     sv_assert_contains(rows[3], "nearly bonded Cl1-Cl2 at 2.55");
     sv_assert_contains(rows[4], ",unreadable,");
     sv_assert_contains(rows[5], ",unmatched,");

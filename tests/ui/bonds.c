@@ -216,6 +216,58 @@ static void test_builder(void) {
     g_assert_cmpuint(shown()->bond_count, ==, 3240);
 }
 
+static void write_run(const char *name, const char *text) {
+    g_autofree char *folder = g_path_get_dirname(sv_test_path(name));
+    g_mkdir_with_parents(folder, 0700);
+    sv_test_write(name, text, -1);
+}
+
+#define HCN "3\n\nC 0 0 0\nN 1.16 0 0\nH -1.07 0 0\n"
+
+// The whole job: open a folder, check it against a reference, find the problems and mend one.
+static void test_triage(void) {
+    write_run("runs/a.xyz", HCN);
+    write_run("runs/b <i>.xyz", "3\n\nC 0 0 0\nN 1.17 0 0\nH 2.17 0.1 0\n");
+    write_run("runs/c/xtbopt.xyz", HCN);
+    write_run("runs/c/.CHRG", "1\n");
+    write_run("runs/c/.UHF", "0\n");
+    write_run("runs/d.xyz", "3\n\nC 0 0\n");
+    sv_window_open(sv_ui_window(), sv_test_path("runs"), FALSE);
+    sv_ui_find("Report Table");
+    sv_ui_click("Reference");
+    sv_ui_click("A File…");
+    sv_ui_choose_file(sv_test_write("start.xyz", HCN, -1));
+    wait_for(SV_RESULT_FINISHED);
+    sv_ui_click("Problems Only");
+    g_assert_cmpstr(sv_ui_text("Record Count"), ==, "3 of 4 records");
+    sv_ui_click_at("Report Table", 220, 12, 1, 1);
+    sv_ui_export("Report as CSV", NULL, sv_test_path("report.csv"));
+    g_autofree char *report = sv_test_read(sv_test_path("report.csv"));
+    g_auto(GStrv) rows = g_strsplit(report, "\n", -1);
+    g_assert_cmpuint(g_strv_length(rows), ==, 5);
+    sv_assert_contains(rows[1], "d.xyz,4,,unreadable,");
+    sv_assert_contains(rows[2], "c/xtbopt.xyz,3,,failed,CHN,1,1,");
+    sv_assert_contains(rows[3], "N2-H3,C1-H3");
+
+    sv_ui_click_at("Report Table", 100, 84, 1, 2);
+    wait_for(SV_RESULT_SOLVED);
+    sv_assert_contains(sv_ui_text("Review"), "b <i>.xyz");
+    sv_ui_keys("Up");
+    wait_for(SV_RESULT_NO_SOLUTION);
+    sv_ui_click("Total Charge");
+    sv_ui_keys("ctrl+a 0 Return");
+    sv_ui_click("Report");
+    sv_ui_click("Run");
+    SV_UI_WAIT(g_str_equal(sv_ui_text("Record Count"), "2 of 4 records"));
+    sv_ui_export("Records Without a Problem as SDF", NULL, sv_test_path("good.sdf"));
+    g_autofree char *good = sv_test_read(sv_test_path("good.sdf"));
+    sv_assert_contains(good, "<solvarium_file>\nc/xtbopt.xyz");
+    g_assert_null(strstr(good, "b <i>"));
+
+    sv_ui_open(sv_test_path("runs/c/xtbopt.xyz"));
+    g_assert_cmpint(shown()->total_charge, ==, 1);
+}
+
 int main(int count, char **arguments) {
     sv_ui_init(&count, &arguments);
     sv_ui_add_test("/ui/bonds/naphthalene", test_naphthalene);
@@ -227,5 +279,6 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/bonds/records", test_records);
     sv_ui_add_test("/ui/bonds/builder", test_builder);
     sv_ui_add_test("/ui/bonds/recovery", test_recovery);
+    sv_ui_add_test("/ui/bonds/triage", test_triage);
     return g_test_run();
 }

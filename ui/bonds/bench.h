@@ -5,8 +5,7 @@
 #include "engine/bonds/watch.h"
 #include "ui/bonds/document.h"
 #include "ui/bonds/paint.h"
-#include "ui/table.h"
-#include "ui/workbench.h"
+#include "ui/bonds/report.h"
 
 typedef enum { SV_MOL_SELECT, SV_MOL_DRAW, SV_MOL_RING, SV_MOL_ERASE } SvMolTool;
 
@@ -18,19 +17,19 @@ typedef struct {
     GPtrArray *structures;
     guint structure;
     gboolean has_all_structures;
-
 } SvMolOutcome;
 
 typedef struct {
     GtkWidget *section, *heading, *atom_rows, *bond_rows, *element, *charge, *order;
-    GtkWidget *total, *mistake, *structure_row, *structure_label, *build_mistake;
+    GtkWidget *review_section, *review;
+    GtkWidget *total, *multiplicity, *mistake, *structure_row, *structure_label, *build_mistake;
     gboolean is_filling;
 } SvMolPanel;
 
 typedef struct {
     SvPage *page;
     SvCanvas *canvas, *matrix;
-    SvTable *records;
+    SvMolReport report;
     SvMolPanel panel;
     GtkWidget *element_choice, *ring_choice;
     SvBuildOptions build;
@@ -52,9 +51,12 @@ typedef struct {
 const SvMolecule *sv_mol_bench_record(const SvMolBench *bench);
 // The current record's, or NULL.
 SvMolOutcome *sv_mol_bench_outcome(const SvMolBench *bench);
+SvMolOutcome *sv_mol_bench_outcome_of(const SvMolBench *bench, guint record);
 // The preview, the step, the answer or else the record.
 const SvMolecule *sv_mol_bench_shown(const SvMolBench *bench);
 void sv_mol_bench_refresh(SvMolBench *bench);
+void sv_mol_bench_choose_record(SvMolBench *bench, guint record);
+gboolean sv_mol_bench_is_in_report(const SvMolBench *bench);
 void sv_mol_bench_browse(SvMolBench *bench, int direction);
 
 // editing.c. A change starts from a copy of the record, and its commit takes that over.
@@ -86,6 +88,24 @@ void sv_mol_view_refresh(SvMolBench *bench);
 // panel.c
 void sv_mol_panel_add(SvMolBench *bench);
 void sv_mol_panel_refresh(SvMolBench *bench);
+
+// report.c
+GtkWidget *sv_mol_report_new(SvMolBench *bench);
+void sv_mol_report_refresh(SvMolBench *bench);
+// NULL when the record has not been checked as it is now.
+const SvReview *sv_mol_report_review(const SvMolBench *bench, guint record);
+const char *sv_mol_status_label(SvStatus status);
+
+// checking.c
+SvJob *sv_mol_check_start(SvMolBench *bench, const SvJobOptions *common, gconstpointer options);
+void sv_mol_check_take_result(gpointer self, GBytes *result);
+// Sets the Result row and the sentence.
+void sv_mol_check_tell(const SvMolBench *bench);
+void sv_mol_check_show_figures(const SvMolBench *bench);
+
+// examples.c
+extern const SvExample sv_mol_examples[];
+void sv_mol_draw_card(SvPaint *paint);
 
 // exports.c
 extern const SvExport sv_mol_exports[];

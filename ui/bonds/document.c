@@ -1,5 +1,7 @@
 #include "ui/bonds/document.h"
 
+#include "kernels/runtime/cpu.h"
+
 #include <glib/gi18n.h>
 
 static GBytes *wrap(SvMolecule *molecule) {
@@ -38,18 +40,87 @@ gboolean sv_mol_document_recognises(const char *name, GBytes *bytes) {
                                : seen != SV_CHEM_UNKNOWN;
 }
 
-gpointer sv_mol_document_read(const char *name, GBytes *bytes, GError **error) {
-    g_autoptr(GPtrArray) molecules = sv_molecules_read(bytes, name, error);
-    if (!molecules)
-        return NULL;
+static GPtrArray *take_molecules(GPtrArray *molecules) {
     GPtrArray *document = new_document();
     for (guint i = 0; i < molecules->len; i++)
         g_ptr_array_add(document, wrap(g_steal_pointer(&molecules->pdata[i])));
     return document;
 }
 
+gpointer sv_mol_document_read(const char *name, GBytes *bytes, GError **error) {
+    g_autoptr(GPtrArray) molecules = sv_molecules_read_leniently(bytes, name, error);
+    return molecules ? take_molecules(molecules) : NULL;
+}
+
+gboolean sv_mol_document_read_beside(const char *path, gpointer document, GError **error) {
+    const GPtrArray *records = document;
+    g_autofree char *folder = g_path_get_dirname(path);
+    SvXtbState state;
+    if (!sv_xtb_state_read(folder, &state, error))
+        return FALSE;
+    // Nobody else has seen the document yet.
+    for (guint i = 0; i < records->len; i++)
+        sv_xtb_state_apply(&state, (SvMolecule *)sv_mol_document_record(records, i));
+    return TRUE;
+}
+
+gboolean sv_mol_document_comes_in_bulk(const char *path) {
+    return sv_chem_file_is_wanted(path) || g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+// The bytes of the folder that all the files lie in or below, with its slash.
+static gsize measure_shared_folder(const GPtrArray *molecules) {
+    const char *first = ((const SvMolecule *)molecules->pdata[0])->file;
+    gsize length = strlen(first);
+    for (guint i = 0; i < molecules->len; i++) {
+        const char *file = ((const SvMolecule *)molecules->pdata[i])->file;
+        while (length && (first[length - 1] != '/' || strncmp(first, file, length) != 0))
+            length--;
+    }
+    return length;
+}
+
+static GPtrArray *read_all_files(char *const *paths, GError **error) {
+    g_autoptr(SvFeed) feed = sv_feed_of_files(paths, sv_cpu_count());
+    g_autoptr(GPtrArray) molecules =
+        g_ptr_array_new_with_free_func((GDestroyNotify)sv_molecule_free);
+    gsize atoms = 0;
+    SvEntry *entries;
+    for (guint count; atoms <= SV_MOST_ATOMS && (count = sv_feed_take_read(feed, &entries));)
+        for (guint i = 0; i < count; i++) {
+            SvMolecule *molecule = sv_entry_take_molecule(&entries[i]);
+            g_ptr_array_add(molecules, molecule);
+            atoms += molecule->atom_count;
+        }
+    const SvMolecule *first = molecules->len ? molecules->pdata[0] : NULL;
+    if (atoms > SV_MOST_ATOMS)
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+                     _("these files hold more than %'d atoms, which is the limit of the window; "
+                       "solvarium-cli has none"),
+                     SV_MOST_ATOMS);
+    else if (!first || (molecules->len == 1 && first->unreadable))
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "%s",
+                     first ? first->unreadable : _("found no file of molecules there"));
+    else
+        return g_steal_pointer(&molecules);
+    return NULL;
+}
+
+gpointer sv_mol_document_read_bulk(char *const *paths, GError **error) {
+    g_autoptr(GPtrArray) molecules = read_all_files(paths, error);
+    if (!molecules)
+        return NULL;
+    gsize shared = measure_shared_folder(molecules);
+    for (guint i = 0; i < molecules->len; i++) {
+        char *file = ((SvMolecule *)molecules->pdata[i])->file;
+        memmove(file, file + shared, strlen(file + shared) + 1);
+    }
+    return take_molecules(molecules);
+}
+
 static gboolean fits_xyz(const SvMolecule *molecule) {
-    gboolean fits = !molecule->bond_count && !molecule->is_flat && !molecule->fields;
+    gboolean fits = !molecule->bond_count && !molecule->is_flat && !molecule->fields &&
+                    !molecule->file && !molecule->ending && !molecule->unreadable;
     for (guint32 i = 0; i < molecule->atom_count; i++)
         fits &= !molecule->atoms[i].flags && !molecule->atoms[i].isotope;
     return fits;

@@ -8,6 +8,11 @@ static inline const SvMolecule *sv_mol_document_record(const GPtrArray *document
     return g_bytes_get_data(document->pdata[record], NULL);
 }
 
+// What tells it from the others: its file where it is one of a folder's, and otherwise its title.
+static inline const char *sv_mol_record_name(const SvMolecule *molecule) {
+    return molecule->file ? molecule->file : molecule->title;
+}
+
 // Both take over the molecule.
 GPtrArray *sv_mol_document_of(SvMolecule *molecule);
 GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolecule *molecule);
@@ -15,6 +20,9 @@ GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolec
 // For SvWorkbench.
 gboolean sv_mol_document_recognises(const char *name, GBytes *bytes);
 gpointer sv_mol_document_read(const char *name, GBytes *bytes, GError **error);
+gboolean sv_mol_document_read_beside(const char *path, gpointer document, GError **error);
+gboolean sv_mol_document_comes_in_bulk(const char *path);
+gpointer sv_mol_document_read_bulk(char *const *paths, GError **error);
 GBytes *sv_mol_document_write(const char *name, gconstpointer document, GError **error);
 gpointer sv_mol_document_create(void);
 gboolean sv_mol_document_loses_nothing(const char *name, gconstpointer document);

@@ -48,22 +48,32 @@ static void on_element(GtkWidget *entry, SvMolBench *bench) {
         sv_mol_set_element(bench, element);
 }
 
-static void on_total(GtkWidget *entry, SvMolBench *bench) {
+// An empty entry says that the number is not known.
+static gboolean read_entry(SvMolBench *bench, GtkWidget *entry, int least, int most,
+                           gboolean *is_given, int *value) {
     SvSpan text = sv_span_trim(sv_span_of(gtk_editable_get_text(GTK_EDITABLE(entry))));
-    int total = 0;
-    gboolean is_given = sv_span_length(text) > 0,
-             is_sound =
-                 !is_given || (sv_span_to_integer(text, &total) && ABS(total) <= SV_MOST_ATOMS);
+    *value = 0;
+    *is_given = sv_span_length(text) > 0;
+    gboolean is_sound =
+        !*is_given || (sv_span_to_integer(text, value) && *value >= least && *value <= most);
     sv_show_mistake(entry, bench->panel.mistake,
                     is_sound ? NULL : _("Give a whole number, or nothing to infer it."));
-    if (!is_sound)
+    return is_sound;
+}
+
+static void on_state(GtkWidget *entry, SvMolBench *bench) {
+    gboolean is_total = entry == bench->panel.total, is_given;
+    int value;
+    if (!read_entry(bench, entry, is_total ? -SV_MOST_ATOMS : 1,
+                    is_total ? SV_MOST_ATOMS : SV_MOST_MULTIPLICITY, &is_given, &value))
         return;
     SvMolecule *molecule = sv_mol_edit_begin(bench);
-    molecule->has_total_charge = is_given;
-    molecule->total_charge = total;
+    if (is_total)
+        molecule->has_total_charge = is_given;
+    *(is_total ? &molecule->total_charge : &molecule->multiplicity) = value;
     sv_page_commit(bench->page,
                    sv_mol_document_with(sv_page_document(bench->page), bench->record, molecule),
-                   _("Set Total Charge"), SV_EDIT_PLAIN);
+                   is_total ? N_("Set Total Charge") : N_("Set Multiplicity"), SV_EDIT_PLAIN);
 }
 
 // An empty tab takes the new molecule; otherwise it opens beside.
@@ -135,7 +145,8 @@ static GtkWidget *new_molecule_section(SvMolBench *bench) {
     GtkWidget *section = sv_section_new(_("Molecule")), *rows = sv_rows_new();
     GtkWidget *browser = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0),
               *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    panel->total = add_entry(bench, rows, _("Total Charge"), _("Inferred"), G_CALLBACK(on_total));
+    panel->total = add_entry(bench, rows, _("Total Charge"), _("Inferred"), G_CALLBACK(on_state));
+    panel->multiplicity = add_entry(bench, rows, _("Multiplicity"), _("Any"), G_CALLBACK(on_state));
     gtk_box_append(GTK_BOX(browser),
                    sv_icon_button_new("go-previous-symbolic", _("Previous Structure"),
                                       "page.previous-structure"));
@@ -179,6 +190,12 @@ void sv_mol_panel_add(SvMolBench *bench) {
     panel->element = add_entry(bench, panel->atom_rows, _("Element"), NULL, G_CALLBACK(on_element));
     panel->charge = add_choice(bench, panel->atom_rows, _("Pinned Charge"), charge_names);
     panel->order = add_choice(bench, panel->bond_rows, _("Pinned Order"), order_names);
+    panel->review_section = sv_section_new(_("Record"));
+    panel->review = sv_label_new("", NULL);
+    g_object_set(panel->review, "name", "Review", "selectable", TRUE, "wrap-mode",
+                 PANGO_WRAP_WORD_CHAR, NULL);
+    gtk_box_append(GTK_BOX(panel->review_section), panel->review);
+    sv_page_add_section(bench->page, panel->review_section);
     sv_page_add_section(bench->page, panel->section);
     sv_page_add_section(bench->page, new_molecule_section(bench));
 }
@@ -250,6 +267,39 @@ static void fill_selection(SvMolBench *bench) {
     gtk_drop_down_set_selected(GTK_DROP_DOWN(panel->order), place);
 }
 
+static void append_finding(GString *markup, const char *caption, const char *text) {
+    enum { MOST_SHOWN = 400 };
+    if (!text)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, MOST_SHOWN));
+    g_autofree char *line = g_markup_printf_escaped("<b>%s</b>  %s%s", caption, valid,
+                                                    strlen(text) > MOST_SHOWN ? "…" : "");
+    g_string_append(g_string_append(markup, markup->len ? "\n" : ""), line);
+}
+
+// What the table may have cut short.
+static void fill_review(SvMolBench *bench) {
+    const SvReview *review = sv_mol_report_review(bench, bench->record);
+    gtk_widget_set_visible(bench->panel.review_section, review != NULL);
+    if (!review)
+        return;
+    g_autoptr(GString) markup = g_string_new(NULL);
+    append_finding(markup, sv_mol_status_label(review->status),
+                   sv_mol_record_name(sv_mol_bench_record(bench)));
+    append_finding(markup, _("Why"), review->cells[SV_COLUMN_MESSAGE]);
+    append_finding(markup, _("Made"), review->cells[SV_COLUMN_MADE]);
+    append_finding(markup, _("Broken"), review->cells[SV_COLUMN_BROKEN]);
+    append_finding(markup, _("Close Calls"), review->cells[SV_COLUMN_CLOSE_CALLS]);
+    append_finding(markup, _("SMILES"), review->cells[SV_COLUMN_SMILES]);
+    g_string_append(g_string_prepend(markup, "<span insert_hyphens='false'>"), "</span>");
+    gtk_label_set_markup(GTK_LABEL(bench->panel.review), markup->str);
+}
+
+static void fill_entry(GtkWidget *entry, gboolean is_known, int value) {
+    g_autofree char *text = is_known ? g_strdup_printf("%d", value) : g_strdup("");
+    gtk_editable_set_text(GTK_EDITABLE(entry), text);
+}
+
 void sv_mol_panel_refresh(SvMolBench *bench) {
     SvMolPanel *panel = &bench->panel;
     const SvMolecule *record = sv_mol_bench_record(bench);
@@ -259,10 +309,11 @@ void sv_mol_panel_refresh(SvMolBench *bench) {
     if (bench->selected->len)
         fill_selection(bench);
     panel->is_filling = FALSE;
-    g_autofree char *total =
-        record->has_total_charge ? g_strdup_printf("%d", record->total_charge) : g_strdup("");
-    if (!bench->snapshot)
-        gtk_editable_set_text(GTK_EDITABLE(panel->total), total);
+    if (!bench->snapshot) {
+        fill_review(bench);
+        fill_entry(panel->total, record->has_total_charge, record->total_charge);
+        fill_entry(panel->multiplicity, record->multiplicity, record->multiplicity);
+    }
     gboolean has_structures = outcome && outcome->structures && outcome->structures->len > 1;
     gtk_widget_set_visible(panel->structure_row, has_structures);
     g_autofree char *number =

@@ -81,6 +81,32 @@ static void draw_selection(SvPaint *paint, const SvMolBench *bench, const SvMole
     sv_paint_stroke(paint, SV_ROLE_SELECTED, 2);
 }
 
+static const SvLegendEntry pair_legend[] = {{N_("Close call"), SV_ROLE_IN_HAND, SV_MARK_ITEM},
+                                            {N_("Made"), SV_ROLE_SETTLED, SV_MARK_ITEM},
+                                            {N_("Broken"), SV_ROLE_WAITING, SV_MARK_ITEM},
+                                            {NULL}};
+
+// The pairs of atoms that the report points to, or NULL.
+static const GArray *pairs_in_sight(const SvMolBench *bench) {
+    const SvReview *review = sv_mol_report_review(bench, bench->record);
+    const SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
+    return review && outcome && sv_mol_bench_shown(bench) == outcome->molecule ? review->pairs
+                                                                               : NULL;
+}
+
+static void draw_pairs(SvPaint *paint, const SvMolBench *bench, const SvMolecule *molecule) {
+    enum { MOST_DRAWN = 500 };
+    const GArray *pairs = pairs_in_sight(bench);
+    for (guint i = 0; pairs && i < MIN(pairs->len, MOST_DRAWN); i++) {
+        // Those of the reference come first in the list, and are drawn on top.
+        const SvPair *pair = &g_array_index(pairs, SvPair, MIN(pairs->len, MOST_DRAWN) - 1 - i);
+        if (MAX(pair->atoms[0], pair->atoms[1]) >= molecule->atom_count)
+            continue;
+        outline_bond(paint, bench, molecule, pair->atoms);
+        sv_paint_stroke(paint, pair_legend[MAX((int)pair->kind - SV_PAIR_NEAR_MISS, 0)].role, 2.5);
+    }
+}
+
 static void draw(SvPaint *paint, gpointer data) {
     const SvMolBench *bench = data;
     const SvMolecule *molecule = sv_mol_bench_shown(bench);
@@ -89,6 +115,7 @@ static void draw(SvPaint *paint, gpointer data) {
         draw_cell(paint, molecule, &bench->camera);
     sv_mol_paint(paint, molecule, outcome && molecule == outcome->molecule ? outcome->rings : NULL,
                  &bench->camera, molecule == &bench->step);
+    draw_pairs(paint, bench, molecule);
     if (!paint->is_export)
         draw_selection(paint, bench, molecule);
 }
@@ -184,11 +211,14 @@ void sv_mol_view_refresh(SvMolBench *bench) {
                     molecule->bonds[i].flags & SV_BOND_PINNED;
     sv_canvas_set_legend(bench->canvas, bench->snapshot             ? step_legend
                                         : outcome && outcome->fault ? fault_legend
+                                        : pairs_in_sight(bench)     ? pair_legend
                                         : has_marks                 ? plain_legend
                                                                     : NULL);
-    sv_canvas_set_hint(
-        bench->canvas,
-        molecule->atom_count ? NULL : _("Draw atoms and rings with the tools, or choose Build"));
+    sv_canvas_set_hint(bench->canvas,
+                       molecule->atom_count ? NULL
+                       : molecule->unreadable
+                           ? molecule->unreadable
+                           : _("Draw atoms and rings with the tools, or choose Build"));
     gtk_widget_set_visible(GTK_WIDGET(bench->matrix), options->method == SV_BONDS_METHOD_TUTTE);
     sv_canvas_redraw(bench->canvas);
     sv_canvas_redraw(bench->matrix);

@@ -14,10 +14,16 @@ const SvMolecule *sv_mol_bench_record(const SvMolBench *bench) {
                                   MIN(bench->record, document_of(bench)->len - 1));
 }
 
+SvMolOutcome *sv_mol_bench_outcome_of(const SvMolBench *bench, guint record) {
+    return g_hash_table_lookup(bench->outcomes, document_of(bench)->pdata[record]);
+}
+
 SvMolOutcome *sv_mol_bench_outcome(const SvMolBench *bench) {
-    return g_hash_table_lookup(
-        bench->outcomes,
-        document_of(bench)->pdata[MIN(bench->record, document_of(bench)->len - 1)]);
+    return sv_mol_bench_outcome_of(bench, MIN(bench->record, document_of(bench)->len - 1));
+}
+
+gboolean sv_mol_bench_is_in_report(const SvMolBench *bench) {
+    return gtk_widget_get_child_visible(bench->report.view);
 }
 
 const SvMolecule *sv_mol_bench_shown(const SvMolBench *bench) {
@@ -83,7 +89,7 @@ void sv_mol_bench_refresh(SvMolBench *bench) {
     bench->bond_is_selected &= bench->selected->len == 2;
     if (bench->pressed.kind == SV_PART_ATOM && bench->pressed.number >= atom_count)
         bench->pressed.kind = SV_PART_NONE;
-    show_figures(bench);
+    (sv_mol_bench_is_in_report(bench) ? sv_mol_check_show_figures : show_figures)(bench);
     sv_mol_view_refresh(bench);
     sv_mol_panel_refresh(bench);
 }
@@ -113,9 +119,7 @@ static void tell_outcome(const SvMolBench *bench, const SvMolOutcome *outcome) {
     g_autoptr(GString) detail = g_string_new(NULL);
     for (const char *at = formula; *at; at++)
         g_string_append_unichar(detail, g_ascii_isdigit(*at) ? 0x2080 + (*at - '0') : *at);
-    guint unpaired = 0, resonating = 0;
-    for (guint32 i = 0; i < outcome->molecule->atom_count; i++)
-        unpaired += outcome->molecule->atoms[i].unpaired;
+    guint unpaired = sv_molecule_unpaired(outcome->molecule), resonating = 0;
     for (guint32 i = 0; i < outcome->molecule->bond_count; i++)
         resonating += (outcome->molecule->bonds[i].flags & SV_BOND_RESONATES) != 0;
     if (outcome->rings && outcome->rings->len)
@@ -137,48 +141,64 @@ static void face_record(SvMolBench *bench) {
     sv_canvas_fit(bench->canvas);
 }
 
-static void write_cell(gpointer data, gint64 row, guint column, GString *text) {
-    const SvMolBench *bench = data;
-    if (row == SV_TABLE_HEADING) {
-        g_string_append(text, column ? _("Record") : "#");
-        return;
-    }
-    const SvMolOutcome *outcome =
-        g_hash_table_lookup(bench->outcomes, document_of(bench)->pdata[row]);
-    g_autofree char *title =
-        g_utf8_make_valid(sv_mol_document_record(document_of(bench), row)->title, -1);
-    if (column)
-        g_string_append_printf(text, "%s%s", *title ? title : _("Untitled"),
-                               !outcome         ? ""
-                               : outcome->fault ? "  ✗"
-                                                : "  ✓");
-    else
-        sv_append_integer(text, row + 1);
+static gboolean check_is_running(const SvMolBench *bench) {
+    return bench->report.is_checking && sv_page_job(bench->page);
 }
 
-static void choose_record(gpointer data, gint64 row) {
-    SvMolBench *bench = data;
-    if (row < 0 || row == bench->record)
+// The Result row is about all records in the report, and beside the canvas about the one in sight.
+// The report keeps no molecules, so one that it has checked is solved again.
+static void tell_result(SvMolBench *bench) {
+    if (sv_page_job(bench->page))
         return;
-    sv_page_reset(bench->page);
-    bench->record = row;
+    if (sv_mol_bench_is_in_report(bench))
+        sv_mol_check_tell(bench);
+    else if (sv_mol_bench_outcome(bench))
+        tell_outcome(bench, sv_mol_bench_outcome(bench));
+    else if (sv_mol_report_review(bench, bench->record) && sv_mol_bench_record(bench)->atom_count)
+        sv_page_restart(bench->page, TRUE);
+}
+
+void sv_mol_bench_choose_record(SvMolBench *bench, guint record) {
+    if (record == bench->record)
+        return;
+    if (!check_is_running(bench))
+        sv_page_reset(bench->page);
+    bench->record = record;
     bench->was_flat = sv_mol_bench_record(bench)->is_flat;
     face_record(bench);
-    if (sv_mol_bench_outcome(bench))
-        tell_outcome(bench, sv_mol_bench_outcome(bench));
+    tell_result(bench);
     sv_mol_bench_refresh(bench);
 }
 
+static void show_list(const SvMolBench *bench) {
+    gboolean is_wanted = document_of(bench)->len > 1 && !sv_mol_bench_is_in_report(bench);
+    sv_page_set_list(bench->page, is_wanted ? GTK_WIDGET(bench->report.list) : NULL);
+}
+
+static void on_view_shown(SvMolBench *bench) {
+    show_list(bench);
+    tell_result(bench);
+    sv_mol_bench_refresh(bench);
+}
+
+static void add_views(SvMolBench *bench) {
+    GtkWidget *canvas = sv_mol_view_new(bench), *report = sv_mol_report_new(bench);
+    sv_page_add_view(bench->page, N_("Canvas"), "sv-ring-symbolic", canvas);
+    sv_page_add_view(bench->page, N_("Report"), "view-list-symbolic", report);
+    sv_page_set_list(bench->page, GTK_WIDGET(bench->report.list));
+    if (document_of(bench)->len > 1 && sv_mol_bench_record(bench)->file)
+        sv_page_show_view(bench->page, "Report");
+    g_signal_connect_swapped(canvas, "map", G_CALLBACK(on_view_shown), bench);
+    g_signal_connect_swapped(report, "map", G_CALLBACK(on_view_shown), bench);
+}
+
 static gpointer open_bench(SvPage *page) {
-    static const SvTableSource records = {N_("Records"), write_cell, choose_record};
     SvMolBench *bench = g_new0(SvMolBench, 1);
     bench->page = page;
     bench->outcomes =
         g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, free_outcome);
     bench->selected = g_array_new(FALSE, FALSE, sizeof(guint32));
-    bench->records = sv_table_new(&records, bench);
-    sv_page_add_view(page, _("Canvas"), "sv-ring-symbolic", sv_mol_view_new(bench));
-    sv_page_set_list(page, GTK_WIDGET(bench->records));
+    add_views(bench);
     sv_mol_panel_add(bench);
     face_record(bench);
     bench->was_flat = sv_mol_bench_record(bench)->is_flat;
@@ -191,6 +211,8 @@ static void close_bench(gpointer self) {
     SvMolBench *bench = self;
     g_hash_table_unref(bench->outcomes);
     g_array_unref(bench->selected);
+    sv_mol_rows_clear(&bench->report.rows);
+    g_free(bench->report.reference);
     sv_molecule_free(bench->preview);
     g_free(bench);
 }
@@ -202,7 +224,7 @@ static void document_changed(gpointer self) {
     bench->outcomes =
         g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, free_outcome);
     gpointer key, outcome;
-    for (guint i = 0; i < document->len; i++)
+    for (guint i = 0; i < document->len && g_hash_table_size(before); i++)
         if (g_hash_table_steal_extended(before, document->pdata[i], &key, &outcome))
             g_hash_table_insert(bench->outcomes, key, outcome);
     bench->record = MIN(bench->record, document->len - 1);
@@ -213,9 +235,8 @@ static void document_changed(gpointer self) {
         sv_canvas_choose_tool(bench->canvas, SV_MOL_SELECT);
     }
     bench->was_flat = sv_mol_bench_record(bench)->is_flat;
-    sv_page_set_list(bench->page, document->len > 1 ? GTK_WIDGET(bench->records) : NULL);
-    sv_table_set_size(bench->records, document->len, 2);
-    sv_table_select(bench->records, bench->record);
+    show_list(bench);
+    sv_mol_report_refresh(bench);
     sv_mol_bench_refresh(bench);
 }
 
@@ -226,12 +247,14 @@ static void option_changed(gpointer self, const SvOption *option) {
 static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer options,
                     GError **error) {
     SvMolBench *bench = self;
+    bench->report.is_checking = sv_mol_bench_is_in_report(bench);
+    if (bench->report.is_checking)
+        return sv_mol_check_start(bench, common, options);
     if (!sv_mol_bench_record(bench)->atom_count) {
         sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, _("Draw or build a molecule first."));
         return NULL;
     }
     g_hash_table_remove(bench->outcomes, document_of(bench)->pdata[bench->record]);
-
     return sv_job_new(&sv_bonds_solver, sv_molecule_copy(sv_mol_bench_record(bench)),
                       (GDestroyNotify)sv_molecule_free, common, options);
 }
@@ -264,6 +287,12 @@ static void show(gpointer self, GBytes *bytes) {
 
 static void finish(gpointer self, SvJob *job) {
     SvMolBench *bench = self;
+    if (bench->report.is_checking) {
+        sv_mol_check_tell(bench);
+        sv_mol_report_refresh(bench);
+        sv_mol_bench_refresh(bench);
+        return;
+    }
     const SvBondsAnswer *answer = sv_job_answer(job);
     if (!answer || sv_job_outcome(job) != SV_OUTCOME_DONE)
         return;
@@ -279,64 +308,10 @@ static void finish(gpointer self, SvJob *job) {
     }
     g_hash_table_insert(bench->outcomes, g_bytes_ref(document_of(bench)->pdata[bench->record]),
                         outcome);
-    sv_table_set_size(bench->records, document_of(bench)->len, 2);
+    sv_table_redraw(bench->report.list);
     tell_outcome(bench, outcome);
     sv_mol_bench_refresh(bench);
 }
-
-static SvMolecule *build(const char *shape) {
-    SvBuildOptions options;
-    sv_build_parse(shape, &options, NULL);
-    return sv_build_molecule(&options, NULL);
-}
-
-static gpointer make_tube(void) {
-    return sv_mol_document_of(build("tube:6,6,19.6"));
-}
-
-static gpointer make_c60(void) {
-    return sv_mol_document_of(build("fullerene:1,1"));
-}
-
-static gpointer make_c140(void) {
-    return sv_mol_document_of(build("fullerene:2,1"));
-}
-
-static gpointer make_triangulene(void) {
-    return sv_mol_document_of(build("triangle:4"));
-}
-
-static gpointer make_large_cage(void) {
-    return sv_mol_document_of(build("fullerene:13,13"));
-}
-
-static void draw_card(SvPaint *paint) {
-    g_autoptr(SvMolecule) molecule = build("fullerene:1,1");
-    sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){0}}, NULL);
-    SvCamera camera = sv_camera_facing(molecule);
-    SvRect card = paint->visible, bounds = sv_mol_scene_bounds(molecule, &camera);
-    double scale = MIN(card.width / bounds.width, card.height / bounds.height);
-    SvPaint inner;
-    cairo_save(paint->cr);
-    cairo_translate(paint->cr, card.x + card.width / 2, card.y + card.height / 2);
-    cairo_scale(paint->cr, scale, scale);
-    sv_paint_begin(&inner, paint->cr, &paint->theme, paint->scale * scale, bounds);
-    sv_mol_paint(&inner, molecule, NULL, &camera, TRUE);
-    sv_paint_end(&inner);
-    cairo_restore(paint->cr);
-}
-
-static const SvExample examples[] = {
-    {N_("Nanotube by Rabin–Vazirani"), "nanotube.sdf", 6, "method=tutte", make_tube},
-    {N_("Imatinib"), "imatinib.xyz", 2},
-    {N_("Buckminsterfullerene"), "c60.sdf", 3, "skip-sweep=yes", make_c60},
-    {N_("Six Medicines"), "medicines.xyz", 2},
-    {N_("Augmenting Paths on C140"), "c140.sdf", 5, "skip-sweep=yes", make_c140},
-    {N_("A Flake with No Perfect Matching"), "triangulene.sdf", 2, "method=tutte",
-     make_triangulene},
-    {N_("A Cage of 10,140 Atoms"), "c10140.sdf", 300, NULL, make_large_cage},
-    {NULL},
-};
 
 const SvWorkbench sv_bonds_workbench = {
     .id = "bonds",
@@ -354,10 +329,13 @@ const SvWorkbench sv_bonds_workbench = {
            "<b>X</b> to forbid it or <b>0</b> to free it. "
            "On an atom, a letter sets the element, <b>+</b> and <b>−</b> pin the charge, "
            "<b>Enter</b> adds a neighbour and <b>R</b> a ring."),
-    .examples = examples,
-    .draw_card = draw_card,
+    .examples = sv_mol_examples,
+    .draw_card = sv_mol_draw_card,
     .recognises = sv_mol_document_recognises,
     .read = sv_mol_document_read,
+    .read_beside = sv_mol_document_read_beside,
+    .comes_in_bulk = sv_mol_document_comes_in_bulk,
+    .read_bulk = sv_mol_document_read_bulk,
     .write = sv_mol_document_write,
     .create = sv_mol_document_create,
     .free_document = (GDestroyNotify)g_ptr_array_unref,
@@ -373,6 +351,7 @@ const SvWorkbench sv_bonds_workbench = {
     .start = start,
     .describe = describe,
     .show = show,
+    .take_result = sv_mol_check_take_result,
     .finish = finish,
     .exports = sv_mol_exports,
 };
