@@ -3,6 +3,7 @@
 #include "kernels/runtime/device.h"
 
 #include <gio/gio.h>
+#include <locale.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -92,6 +93,21 @@ const char *sv_test_write(const char *name, const char *data, gssize length) {
     g_assert_true(
         g_file_set_contents_full(path, data, length, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
     return path;
+}
+
+// Few systems have a German locale installed, so this compiles the part that matters.
+void sv_test_use_decimal_comma(void) {
+    const char *source = sv_test_write(
+        "comma.txt",
+        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3;3\nEND LC_NUMERIC\n", -1);
+    g_autoptr(GSubprocess) compiler =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "localedef", "--force", "-i",
+                         source, sv_test_path("comma"), NULL);
+    g_subprocess_wait(compiler, NULL, NULL);
+    g_autofree char *folders = g_strconcat(g_get_home_dir(), ":/usr/lib/locale", NULL);
+    g_setenv("LOCPATH", folders, TRUE);
+    g_assert_nonnull(setlocale(LC_NUMERIC, "comma"));
+    g_assert_cmpstr(localeconv()->decimal_point, ==, ",");
 }
 
 char *sv_test_read(const char *path) {

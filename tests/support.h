@@ -24,6 +24,9 @@ SvJobOptions sv_test_job_options(SvBackend backend);
 GPtrArray *sv_test_run_job(SvJob *job);
 void sv_test_assert_kernels_ran(SvJob *job, const char *phase);
 
+// From now on, C's own functions write and read numbers with a decimal comma, as in Germany.
+void sv_test_use_decimal_comma(void);
+
 // A path in this test's scratch folder, and a file written there. Both last until the test ends.
 const char *sv_test_path(const char *name);
 const char *sv_test_write(const char *name, const char *data, gssize length);

@@ -217,6 +217,16 @@ void sv_canvas_redraw(SvCanvas *self) {
         gtk_widget_queue_draw(self->area);
 }
 
+static void on_motion(double value, gpointer self) {
+    sv_canvas_redraw(self);
+}
+
+AdwAnimation *sv_canvas_motion_new(SvCanvas *self, guint milliseconds) {
+    return adw_timed_animation_new(
+        GTK_WIDGET(self), 0, 1, milliseconds,
+        adw_callback_animation_target_new(on_motion, g_object_ref(self), g_object_unref));
+}
+
 void sv_canvas_invalidate(SvCanvas *self) {
     self->picture_is_stale = TRUE;
     sv_canvas_redraw(self);

@@ -57,6 +57,9 @@ const SvView *sv_canvas_view(SvCanvas *canvas);
 // Draws again: the overlays alone, or the scene too.
 void sv_canvas_redraw(SvCanvas *canvas);
 void sv_canvas_invalidate(SvCanvas *canvas);
+// A new animation from 0 to 1, which redraws the overlays while it plays.
+enum { SV_MOVE_MILLISECONDS = 250 };
+AdwAnimation *sv_canvas_motion_new(SvCanvas *canvas, guint milliseconds);
 
 // Shows all of the bounds, and again whenever the widget changes size, until the user pans or
 // zooms.

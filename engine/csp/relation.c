@@ -90,7 +90,18 @@ static gboolean reserve_small(const Work *work) {
     return reserved;
 }
 
-// `tuples` are value indices over the scope, with SV_NONE for any.
+void sv_csp_fill_masks(const GArray *tuples, guint arity, const guint32 *sizes, guint64 *masks) {
+    gsize count = tuples->len / arity, words = SV_WORDS_FOR(count);
+    for (guint c = 0; c < arity; masks += sizes[c++] * words) {
+        for (gsize t = 0; t < count; t++) {
+            guint32 value = g_array_index(tuples, guint32, t * arity + c);
+            for (guint32 v = value == SV_NONE ? 0 : value;
+                 v < (value == SV_NONE ? sizes[c] : value + 1); v++)
+                masks[v * words + t / 64] |= SV_BIT(t);
+        }
+    }
+}
+
 static gboolean make_masks(const Work *work, const GArray *tuples, SvCspWideKind kind) {
     guint arity = work->constraint->arity, count = tuples->len / arity, words = SV_WORDS_FOR(count);
     guint64 values = 0;
@@ -100,15 +111,8 @@ static gboolean make_masks(const Work *work, const GArray *tuples, SvCspWideKind
     if (!sv_csp_reserve(work->compiler->compiled, values * words, &work->relation->bits,
                         work->compiler->error))
         return FALSE;
-    guint64 *masks = sv_csp_bits(work->compiler->compiled, work->relation->bits);
-    for (guint c = 0; c < arity; masks += (gsize)work->sizes[c++] * words) {
-        for (guint t = 0; t < count; t++) {
-            guint32 value = g_array_index(tuples, guint32, (gsize)t * arity + c);
-            for (guint32 v = value == SV_NONE ? 0 : value;
-                 v < (value == SV_NONE ? work->sizes[c] : value + 1); v++)
-                masks[(gsize)v * words + t / 64] |= SV_BIT(t);
-        }
-    }
+    sv_csp_fill_masks(tuples, arity, work->sizes,
+                      sv_csp_bits(work->compiler->compiled, work->relation->bits));
     return TRUE;
 }
 
@@ -163,26 +167,34 @@ static gboolean relate_expression(const Work *work, guint64 cases) {
 }
 
 // FALSE for a row that is outside the domains, or gives a repeated variable two values.
-static gboolean index_row(const Work *work, const gint64 *row, gboolean keeps_stars,
-                          guint32 *tuple) {
-    const SvCspConstraint *constraint = work->constraint;
-    for (guint c = 0; c < constraint->arity; c++)
+static gboolean index_row(const SvCspConstraint *list, const SvDomain *const *domains,
+                          const gint64 *row, gboolean keeps_stars, guint32 *tuple) {
+    for (guint c = 0; c < list->arity; c++)
         tuple[c] = SV_NONE;
-    for (guint i = 0; i < constraint->term_count; i++) {
-        if (row[i] == SV_CSP_ANY && keeps_stars)
+    for (guint i = 0; i < list->term_count; i++) {
+        const SvCspNode *term = &list->nodes[i];
+        if ((row[i] == SV_CSP_ANY && keeps_stars) ||
+            (term->op == SV_OP_CONSTANT && row[i] == term->value))
             continue;
-        if (constraint->nodes[i].op == SV_OP_CONSTANT && row[i] != constraint->nodes[i].value)
+        gint64 index =
+            term->op == SV_OP_CONSTANT ? -1 : sv_domain_index(domains[term->value], row[i]);
+        if (index < 0 || (tuple[term->value] != SV_NONE && tuple[term->value] != index))
             return FALSE;
-        if (constraint->nodes[i].op == SV_OP_CONSTANT)
-            continue;
-        guint c = constraint->nodes[i].value;
-        gint64 index = sv_domain_index(
-            sv_csp_variable(work->compiler->problem, constraint->scope[c])->domain, row[i]);
-        if (index < 0 || (tuple[c] != SV_NONE && tuple[c] != index))
-            return FALSE;
-        tuple[c] = index;
+        tuple[term->value] = index;
     }
     return TRUE;
+}
+
+GArray *sv_csp_index_rows(const SvCspConstraint *list, const SvDomain *const *domains,
+                          const SvCspTable *table, gboolean keeps_stars) {
+    GArray *tuples =
+        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint32)), table->rows * list->arity);
+    guint length = 0;
+    for (gsize row = 0; row < table->rows; row++)
+        if (index_row(list, domains, table->values + row * table->width, keeps_stars,
+                      &g_array_index(tuples, guint32, length)))
+            length += list->arity;
+    return g_array_set_size(tuples, length);
 }
 
 static void mark_tuples(const Work *work, const GArray *tuples, guint64 *matrix) {
@@ -209,14 +221,11 @@ static void mark_tuples(const Work *work, const GArray *tuples, guint64 *matrix)
 static gboolean relate_table(const Work *work) {
     const SvCspTable *table = work->constraint->table;
     gboolean is_wide = work->relation->form == SV_RELATION_WIDE;
-    guint arity = work->constraint->arity, length = 0;
+    g_autofree const SvDomain **domains = g_new(const SvDomain *, work->constraint->arity);
+    for (guint c = 0; c < work->constraint->arity; c++)
+        domains[c] = sv_csp_variable(work->compiler->problem, work->constraint->scope[c])->domain;
     g_autoptr(GArray) tuples =
-        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint32)), table->rows * arity);
-    for (gsize row = 0; row < table->rows; row++)
-        if (index_row(work, table->values + row * table->width, !is_wide || !table->conflicts,
-                      &g_array_index(tuples, guint32, length)))
-            length += arity;
-    g_array_set_size(tuples, length);
+        sv_csp_index_rows(work->constraint, domains, table, !is_wide || !table->conflicts);
     if (is_wide)
         return make_masks(work, tuples,
                           table->conflicts ? SV_WIDE_CONFLICTS

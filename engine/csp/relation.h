@@ -31,6 +31,13 @@ const SvCspRelation *sv_csp_relate(SvCspCompiler *compiler, const SvCspConstrain
 gboolean sv_csp_relate_sum(SvCspCompiler *compiler, const SvCspConstraint *constraint,
                            SvCspRelation *relation);
 
+// The rows that can match a list of variables and constants, as tuples of guint32 over its scope:
+// each value's index in its domain, or SV_NONE for a star. Starred rows may be left out instead.
+GArray *sv_csp_index_rows(const SvCspConstraint *list, const SvDomain *const *domains,
+                          const SvCspTable *table, gboolean keeps_stars);
+// Sets, in a bit set for each value of each column in turn, the tuples that hold that value.
+void sv_csp_fill_masks(const GArray *tuples, guint arity, const guint32 *sizes, guint64 *masks);
+
 // The expression's nodes with two operands for each associative operator, as the kernels need them.
 GArray *sv_csp_lower(const SvCspConstraint *expression);
 // The stack that postfix nodes need.

@@ -7,11 +7,13 @@
 
 // In place of a column's variable.
 enum { STEP_COLUMN = SV_ENPS_NONE - 1, UNNAMED_COLUMN = SV_ENPS_NONE };
+enum { MOST_TITLE_LINES = 10 };
 
 typedef struct {
     const char *at, *line_start, *cell_start;
     guint line;
     char separator;
+    char decimal_mark; // the one that the numbers so far have used
     GString *cell;
 } Csv;
 
@@ -55,15 +57,47 @@ static gboolean is_blank_or_comment(const char *line) {
     return ends_line(*line) || *line == '#';
 }
 
-static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns, GError **error) {
+static void find_separator(Csv *csv) {
     char first = csv->at[strcspn(csv->at, ",;\t|\r\n")];
     csv->separator = ends_line(first) ? ',' : first;
+}
+
+// Letter case may differ, if that leaves one variable.
+static guint32 variable_named(const SvEnpsModel *model, const char *name) {
+    guint32 found = sv_enps_model_find(model, name), alike = 0;
+    if (found != SV_ENPS_NONE)
+        return found;
+    for (guint32 i = 0; i < model->variable_count; i++)
+        if (g_ascii_strcasecmp(model->variables[i].name, name) == 0 && !alike++)
+            found = i;
+    return alike == 1 ? found : SV_ENPS_NONE;
+}
+
+// A model may have a variable called "step", in any column but the first.
+static guint32 column_named(const SvEnpsModel *model, const char *name, guint column) {
+    guint32 variable = variable_named(model, name);
+    gboolean counts_steps =
+        g_ascii_strcasecmp(name, "step") == 0 && (variable == SV_ENPS_NONE || column == 0);
+    return counts_steps ? STEP_COLUMN : variable;
+}
+
+// A title is words that name nothing, with a header somewhere in the few lines below.
+static gboolean is_title(Csv csv, const SvEnpsModel *model) {
+    for (int line = 0; line <= MOST_TITLE_LINES && *csv.at; line++, next_line(&csv)) {
+        find_separator(&csv);
+        const char *name;
+        for (guint column = 0; (name = next_cell(&csv, column)); column++)
+            if (column_named(model, name, column) != UNNAMED_COLUMN)
+                return line > 0;
+    }
+    return FALSE;
+}
+
+static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns, GError **error) {
+    find_separator(csv);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (const char *name; (name = next_cell(csv, columns->len));) {
-        guint32 variable = sv_enps_model_find(model, name);
-        // A model may have a variable called "step", in any column but the first.
-        if (g_ascii_strcasecmp(name, "step") == 0 && (variable == SV_ENPS_NONE || !columns->len))
-            variable = STEP_COLUMN;
+        guint32 variable = column_named(model, name, columns->len);
         if (*name && variable == SV_ENPS_NONE)
             return sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv),
                               "the first row must name variables, and the model has no \"%.80s\"",
@@ -76,10 +110,19 @@ static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns,
     return TRUE;
 }
 
-static gboolean read_number(const Csv *csv, char *text, double *number, GError **error) {
-    // Where semicolons part the cells, a comma is the decimal mark.
-    if (csv->separator == ';' && !strchr(text, '.'))
-        g_strdelimit(text, ",", '.');
+// Where semicolons part the cells, a comma may be the decimal mark. Beside such numbers, "1.000"
+// may well be a thousand.
+static gboolean read_number(Csv *csv, char *text, double *number, GError **error) {
+    char *mark = csv->separator == ';' ? strchr(text, '.') ?: strchr(text, ',') : NULL;
+    if (mark && csv->decimal_mark && *mark != csv->decimal_mark)
+        return sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv),
+                          "\"%.80s\" has a \"%c\", but the decimal mark so far was \"%c\"; write "
+                          "numbers without a mark for thousands",
+                          text, *mark, csv->decimal_mark);
+    if (mark) {
+        csv->decimal_mark = *mark;
+        *mark = '.';
+    }
     char *end;
     *number = g_ascii_strtod(text, &end) + 0;
     return (!*end && isfinite(*number)) ||
@@ -142,7 +185,8 @@ static gboolean read_line(SvEnpsInputReader *reader, SvEnpsInputs *inputs, GErro
     Csv *csv = &reader->csv;
     if (reader->columns->len)
         return read_step(reader, inputs, error);
-    if (is_blank_or_comment(csv->at) || g_str_has_prefix(csv->at, "sep="))
+    if (is_blank_or_comment(csv->at) || g_str_has_prefix(csv->at, "sep=") ||
+        is_title(*csv, reader->model))
         return TRUE;
     if (!read_header(csv, reader->model, reader->columns, error))
         return FALSE;

@@ -1,6 +1,7 @@
 #include "engine/sudoku/assemble.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A row this near to its grid's width has a slip in it; one further off belongs to something else.
 enum { MOST_SLIP = 3, MOST_LABEL_BYTES = 200 };
@@ -163,12 +164,55 @@ static gboolean continues(SvAssembler *assembler, const SvLine *line) {
            (block.shape && block.count % block.shape->box_rows == 0);
 }
 
+static gboolean is_full(const Block *block) {
+    return block->shape && block->count >= block->shape->size;
+}
+
+// A spreadsheet's empty row may be a grid's first, or may stand between grids. The line after the
+// last row that such a grid would have tells which.
+static gboolean may_start_with_gap(const Block *block) {
+    return block->rows[0]->is_only_filler && block->rows[0]->filler == ',';
+}
+
+// Whether a digit is repeated when the block's rows from `first` on are the top of a grid.
+static gboolean clashes_from(const Block *block, int first) {
+    const int size = block->shape->size;
+    guint8 cells[SV_SUDOKU_MOST_CELLS] = {0}, clashes[SV_SUDOKU_MOST_CELLS];
+    for (int row = first; row < size; row++)
+        for (int i = 0; i < MIN(block->rows[row]->count, size); i++)
+            if (block->rows[row]->symbols[i] <= size)
+                cells[(row - first) * size + i] = block->rows[row]->symbols[i];
+    return sv_sudoku_find_clashes(block->shape, cells, clashes) > 0;
+}
+
+// With an empty row at both ends, only the boxes can tell.
+static void settle_first_row(SvAssembler *assembler, const Block *block, const SvLine *line,
+                             SvSudokuList *list) {
+    if (assembler->follows_gap || line->count != block->shape->size ||
+        (line->is_only_filler && clashes_from(block, 1))) {
+        sv_assembler_flush(assembler, list);
+    } else if (line->is_only_filler && !clashes_from(block, 0)) {
+        sv_sudoku_list_add_error(
+            list, SV_ERROR_INPUT, (SvPlace){block->rows[0]->number, 1},
+            "either this empty row or that of line %u is part of the grid; write 0 in its cells",
+            line->number);
+        assembler->row_count = 0;
+    } else {
+        gsize gone = block->rows[0] + 1 - assembler->rows;
+        assembler->row_count -= (int)gone;
+        memmove(assembler->rows, assembler->rows + gone, assembler->row_count * sizeof *line);
+    }
+}
+
 static void add_row(SvAssembler *assembler, const SvLine *line, SvSudokuList *list) {
+    Block block = gather(assembler);
+    if (is_full(&block))
+        settle_first_row(assembler, &block, line, list);
     if (!continues(assembler, line))
         sv_assembler_flush(assembler, list);
     assembler->rows[assembler->row_count++] = *line;
-    Block block = gather(assembler);
-    if (block.shape && block.count >= block.shape->size)
+    block = gather(assembler);
+    if (is_full(&block) && !may_start_with_gap(&block))
         sv_assembler_flush(assembler, list);
 }
 

@@ -141,20 +141,25 @@ static gboolean scan_whole_word(SvLine *line, const Words *words) {
     return TRUE;
 }
 
-// A spreadsheet's row, in which an empty field is a blank.
+// A spreadsheet's row, in which an empty field is a blank. One field among digits may be a word,
+// such as "NaN", and the row may end with a delimiter.
 static gboolean scan_fields(SvLine *line, const Words *words, char delimiter) {
     const Word *word = words->words, *end = word + words->count;
+    int bad_cells = 0;
     for (const char *field = words->text; field <= words->end;) {
         const char *field_end = memchr(field, delimiter, words->end - field);
         field_end = field_end ? field_end : words->end;
         if (word == end || word->text > field_end)
             add_cell(line, words, field, SV_SYMBOL_BLANK);
-        else if (is_one_cell(word) && (word->digits == 2 || !word->blanks))
+        else if (is_one_cell(word) ? word->digits == 2 || !word->blanks
+                                   : is_bad_cell(word) && words->count >= 3 && !bad_cells++)
             add_one_cell(line, words, word++);
         if (word < end && word->text < field_end)
             break;
         field = field_end + 1;
     }
+    if (!fits(line->count) && fits(line->count - 1) && words->end[-1] == delimiter)
+        line->count--;
     if (word == end && line->count > words->count && fits(line->count)) {
         line->filler = ',';
         line->is_only_filler = words->count == 0;

@@ -2,7 +2,7 @@
 
 #include "engine/core/input.h"
 
-enum { MOST_NUMBERS = SV_TILES_MOST_CELLS + 1, MOST_BAD_BOARDS = 10000 };
+enum { MOST_NUMBERS = SV_TILES_MOST_CELLS + 1, MOST_BAD_BOARDS = 10000, MOST_TITLE_LINES = 10 };
 
 static const char SEPARATORS[] = " \t,;|()[]{}\"'";
 
@@ -242,6 +242,19 @@ static gboolean read_goal(Cursor *cursor, SvTileGoal *goal, GError **error) {
     return goal->board.width;
 }
 
+// More of its words start with a letter than with a digit, so it is no board with a slip in it.
+static gboolean is_title(const char *line) {
+    const char *end = line + length_before_comment(line);
+    int balance = 0;
+    for (const char *at = line; at < end; at++) {
+        gboolean starts_word = at == line || separator_length(at - 1) == 1;
+        gboolean is_letter =
+            (g_ascii_isalpha(*at) && g_ascii_tolower(*at) != 'x') || (guchar)*at >= 0xc3;
+        balance += starts_word * (is_letter - g_ascii_isdigit(*at));
+    }
+    return balance > 0;
+}
+
 static gboolean read_boards(const char *text, GArray *items, SvTileGoal *goal, GError **error) {
     guint goals = 0, bad_boards = 0;
     for (Cursor cursor = {text, 1}; *cursor.next;) {
@@ -251,6 +264,10 @@ static gboolean read_boards(const char *text, GArray *items, SvTileGoal *goal, G
                 return sv_fail_at(error, SV_ERROR_INPUT, place, "a file has only one goal");
             if (!read_goal(&cursor, goal, error))
                 return FALSE;
+            continue;
+        }
+        if (!items->len && cursor.line <= MOST_TITLE_LINES && is_title(cursor.next)) {
+            next_line(&cursor);
             continue;
         }
         Record record = read_record(&cursor, 0);

@@ -21,8 +21,14 @@ static void test_saved_cases(void) {
         replay(parser);
 }
 
+static void test_under_a_decimal_comma(void) {
+    sv_test_use_decimal_comma();
+    test_saved_cases();
+}
+
 int main(int count, char **arguments) {
     sv_test_init(&count, &arguments);
     g_test_add_func("/fuzz/saved-cases", test_saved_cases);
+    g_test_add_func("/fuzz/under-a-decimal-comma", test_under_a_decimal_comma);
     return g_test_run();
 }

@@ -305,6 +305,52 @@ static void test_path_and_answer_pages(void) {
     g_assert_cmpuint(export_sheets("answered.pdf"), >, alone + 500);
 }
 
+static void wait_for_analysis(void) {
+    int givens = sv_sudoku_count_filled(bench()->game.givens.shape, bench()->game.givens.cells);
+    g_autofree char *start = g_strdup_printf("%d given", givens);
+    SV_UI_WAIT(g_str_has_prefix(sv_ui_text("Verdict"), start) &&
+               strstr(sv_ui_text("Verdict"), "solution"));
+}
+
+// From an empty grid to paper, with the symmetry and the candidates as the only guides.
+static void test_set_and_print(void) {
+    open_text("Mine.sdk", "......\n......\n......\n......\n......\n......\n");
+    sv_ui_click("Set");
+    sv_ui_choose("Symmetry of Givens", "Half Turn");
+    const SvSudokuAnalysis *analysis = &bench()->coach.analysis;
+    for (int pair = 0; wait_for_analysis(), analysis->count > 1; pair++) {
+        int cell = pair * 7 % 18;
+        if (sv_is_one_digit(analysis->possible[cell]))
+            continue;
+        click_cell(cell, 1);
+        for (int side = 0; side < 2; side++, wait_for_analysis()) {
+            g_assert_cmpint(bench()->selected, ==, side ? 35 - cell : cell);
+            sv_ui_type(
+                (char[]){(char)('0' + sv_lowest_digit(analysis->possible[bench()->selected])), 0});
+        }
+        if (pair == 4)
+            sv_ui_screenshot("sudoku-setting-six", FALSE);
+    }
+    g_assert_cmpuint(analysis->count, ==, 1);
+    choose_from_menu("Show Solving Path");
+    choose_from_menu("Add Answer Pages");
+    sv_ui_screenshot("sudoku-set-six", FALSE);
+
+    // Only the backend that prints to a file, which goes into the current folder.
+    g_object_set(gtk_settings_get_default(), "gtk-print-backends", "file", NULL);
+    g_autofree char *before = g_get_current_dir();
+    g_assert_cmpint(chdir(sv_test_path(".")), ==, 0);
+    sv_ui_keys("ctrl+p");
+    sv_ui_click("Print to File");
+    sv_ui_idle(500);
+    (void)!system("import -window root /tmp/rf/shots/print.png");
+    sv_ui_click("Print");
+    SV_UI_WAIT(g_file_test("Mine.pdf", G_FILE_TEST_EXISTS));
+    sv_ui_idle(1000);
+    (void)!system("cp Mine.pdf /tmp/rf/shots/");
+    g_assert_cmpint(chdir(before), ==, 0);
+}
+
 static void drag_cells(int from, int to) {
     SvBoardPlace board = sv_scene_board(bench()->game.givens.shape);
     SvRect one = sv_board_cell(&board, from), other = sv_board_cell(&board, to);
@@ -380,6 +426,7 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/sudoku/generate", test_generate_and_type_numbers);
     sv_ui_add_test("/ui/sudoku/setting", test_setting);
     sv_ui_add_test("/ui/sudoku/path-and-answer-pages", test_path_and_answer_pages);
+    sv_ui_add_test("/ui/sudoku/set-and-print", test_set_and_print);
     sv_ui_add_test("/ui/sudoku/drawing-rules", test_drawing_rules);
     sv_ui_add_test("/ui/sudoku/variant-examples", test_variant_examples);
     sv_ui_add_test("/ui/sudoku/open-as-constraints", test_open_as_constraints);

@@ -103,8 +103,12 @@ GBytes *sv_enps_gather(const char *path, GBytes *bytes, GError **error) {
 
 gpointer sv_enps_document_read(const char *name, GBytes *bytes, GError **error) {
     g_autoptr(GBytes) text = as_text(bytes, error);
-    return text ? read_text(g_bytes_get_data(text, NULL) ?: "", g_bytes_get_size(text), error)
-                : NULL;
+    if (!text)
+        return NULL;
+    // A comment may be in a legacy encoding, and GTK shows only UTF-8.
+    g_autofree char *valid =
+        g_utf8_make_valid(g_bytes_get_data(text, NULL) ?: "", (gssize)g_bytes_get_size(text));
+    return sv_enps_document_new(valid, error);
 }
 
 GBytes *sv_enps_document_write(const char *name, gconstpointer data, GError **error) {
@@ -122,9 +126,10 @@ const char *sv_enps_document_suffix(gconstpointer document) {
     return ((const SvEnpsDocument *)document)->scene ? ".arena" : ".pep";
 }
 
-// The text is kept whole; only a byte-order mark would go.
-gboolean sv_enps_loses_nothing(const char *name, gconstpointer document) {
-    return has_suffix(name, ".pep") && ((const SvEnpsDocument *)document)->model;
+// The text is kept whole, but for a byte-order mark and what was replaced for not being UTF-8.
+gboolean sv_enps_loses_nothing(const char *name, gconstpointer data) {
+    const SvEnpsDocument *document = data;
+    return has_suffix(name, ".pep") && document->model && !strstr(document->text, "\ufffd");
 }
 
 const char *sv_enps_source_language(const char *name) {

@@ -290,10 +290,6 @@ void sv_enps_update_membrane_view(SvEnpsBench *self) {
     sv_canvas_invalidate(self->membranes.canvas);
 }
 
-static void on_flow(double value, gpointer self) {
-    sv_canvas_redraw(((SvEnpsBench *)self)->membranes.canvas);
-}
-
 void sv_enps_add_membrane_view(SvEnpsBench *self) {
     static const SvView view = {N_("Membrane Diagram"),
                                 bounds,
@@ -305,9 +301,7 @@ void sv_enps_add_membrane_view(SvEnpsBench *self) {
                                 on_key,
                                 1.35};
     SvCanvas *canvas = self->membranes.canvas = sv_canvas_new(&view, self);
-    self->membranes.flow =
-        adw_timed_animation_new(GTK_WIDGET(canvas), 0, 1, FLOW_MILLISECONDS,
-                                adw_callback_animation_target_new(on_flow, self, NULL));
+    self->membranes.flow = sv_canvas_motion_new(canvas, FLOW_MILLISECONDS);
     sv_canvas_set_tools(canvas, tools);
     sv_canvas_set_legend(canvas, legend);
     sv_page_add_actions(self->page, &(GActionEntry){"membrane-key", on_menu_item, "u"}, 1, self);

@@ -131,18 +131,29 @@ static void on_draw_page(GtkPrintOperation *operation, GtkPrintContext *context,
               gtk_print_context_get_width(context), gtk_print_context_get_height(context));
 }
 
+static void on_done(GtkPrintOperation *operation, GtkPrintOperationResult result,
+                    GtkWidget *window) {
+    g_autoptr(GError) error = NULL;
+    if (result == GTK_PRINT_OPERATION_RESULT_ERROR)
+        gtk_print_operation_get_error(operation, &error);
+    if (error)
+        sv_show_failure(window, _("Could Not Print"), error->message);
+}
+
 void sv_sheets_print(SvSudokuBench *bench) {
-    g_autoptr(SvPage) page = g_object_ref(bench->page);
+    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(bench->page));
     Sheets *sheets = sv_sheets_prepare(bench);
-    g_autoptr(GtkPrintOperation) operation =
-        g_object_new(GTK_TYPE_PRINT_OPERATION, "n-pages", count_pages(sheets), "unit",
-                     GTK_UNIT_POINTS, "use-full-page", TRUE, "embed-page-setup", TRUE,
-                     "show-progress", TRUE, "job-name", sv_page_name(page), NULL);
+    g_autoptr(GtkPrintSettings) settings = gtk_print_settings_new();
+    g_autofree char *stem = g_strdup(sv_page_name(bench->page));
+    stem[(strrchr(stem + 1, '.') ?: stem + strlen(stem)) - stem] = '\0';
+    gtk_print_settings_set(settings, GTK_PRINT_SETTINGS_OUTPUT_BASENAME, stem);
+    g_autoptr(GtkPrintOperation) operation = g_object_new(
+        GTK_TYPE_PRINT_OPERATION, "n-pages", count_pages(sheets), "unit", GTK_UNIT_POINTS,
+        "use-full-page", TRUE, "embed-page-setup", TRUE, "show-progress", TRUE, "allow-async", TRUE,
+        "print-settings", settings, "job-name", sv_page_name(bench->page), NULL);
     g_object_set_data_full(G_OBJECT(operation), "sheets", sheets, sv_sheets_free);
     g_signal_connect(operation, "draw-page", G_CALLBACK(on_draw_page), sheets);
-    g_autoptr(GError) error = NULL;
-    gtk_print_operation_run(operation, GTK_PRINT_OPERATION_ACTION_PRINT_DIALOG,
-                            GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(page))), &error);
-    if (error)
-        sv_show_failure(GTK_WIDGET(page), _("Could Not Print"), error->message);
+    g_signal_connect_object(operation, "done", G_CALLBACK(on_done), window, 0);
+    gtk_print_operation_run(operation, GTK_PRINT_OPERATION_ACTION_PRINT_DIALOG, GTK_WINDOW(window),
+                            NULL);
 }

@@ -4,7 +4,7 @@
 
 extern const SvWorkbench sv_sudoku_workbench;
 
-enum { FASTEST_PACE_WITH_SWAPS = 8, MOTION_MILLISECONDS = 250 };
+enum { FASTEST_PACE_WITH_SWAPS = 8 };
 
 #define PAPER_OPTIONS "method=ga populations=7 individuals=150 mutation=0.3 crossover=0.3 restart=0"
 
@@ -190,10 +190,6 @@ static void add_plots(SvSudokuBench *bench) {
     sv_page_add_plot(bench->page, bench->diversity_plot);
 }
 
-static void on_motion(double value, gpointer canvas) {
-    sv_canvas_redraw(canvas);
-}
-
 static gpointer open_bench(SvPage *page) {
     SvSudokuBench *bench = g_new0(SvSudokuBench, 1);
     bench->page = page;
@@ -203,9 +199,7 @@ static gpointer open_bench(SvPage *page) {
     sv_canvas_set_tools(bench->canvas, tools);
     sv_page_add_view(page, _("Grid"), "view-grid-symbolic", GTK_WIDGET(bench->canvas));
     g_signal_connect(bench->canvas, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
-    bench->motion = adw_timed_animation_new(
-        GTK_WIDGET(bench->canvas), 0, 1, MOTION_MILLISECONDS,
-        adw_callback_animation_target_new(on_motion, g_object_ref(bench->canvas), g_object_unref));
+    bench->motion = sv_canvas_motion_new(bench->canvas, SV_MOVE_MILLISECONDS);
     add_plots(bench);
     sv_steps_build(bench);
     sv_bench_build_panel(bench);

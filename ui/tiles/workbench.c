@@ -3,7 +3,7 @@
 
 extern const SvWorkbench sv_tiles_workbench;
 
-enum { MOTION_MILLISECONDS = 250, SAMPLE_BYTES = 4096 };
+enum { SAMPLE_BYTES = 4096 };
 
 static const SvExample examples[] = {
     {N_("Korf’s First Fifteen"), "korf-1.tiles", 10000, "tables=medium"},
@@ -136,10 +136,6 @@ static void option_changed(gpointer self, const SvOption *option) {
     sv_tiles_show_current(bench);
 }
 
-static void on_motion(double value, gpointer canvas) {
-    sv_canvas_redraw(canvas);
-}
-
 static gpointer open_bench(SvPage *page) {
     SvTileBench *bench = g_new0(SvTileBench, 1);
     bench->page = page;
@@ -148,9 +144,7 @@ static gpointer open_bench(SvPage *page) {
     sv_canvas_set_legend(bench->canvas, legend);
     sv_page_add_view(page, _("Board"), "view-grid-symbolic", GTK_WIDGET(bench->canvas));
     g_signal_connect(bench->canvas, "map", G_CALLBACK(gtk_widget_grab_focus), NULL);
-    bench->motion = adw_timed_animation_new(
-        GTK_WIDGET(bench->canvas), 0, 1, MOTION_MILLISECONDS,
-        adw_callback_animation_target_new(on_motion, g_object_ref(bench->canvas), g_object_unref));
+    bench->motion = sv_canvas_motion_new(bench->canvas, SV_MOVE_MILLISECONDS);
     sv_tiles_build_plots(bench);
     sv_tiles_build_replay(bench);
     sv_tiles_build_panel(bench);

@@ -98,16 +98,9 @@ static SvFlatTable *make_table(const Scope *scope, const GArray *tuples) {
     SvFlatTable *table = sv_flat_alloc(scope->f, sizeof *table);
     *table = (SvFlatTable){rows, FALSE, sv_flat_alloc(scope->f, tuples->len * sizeof(guint32)),
                            sv_flat_alloc(scope->f, values * words * sizeof(guint64))};
-    guint64 *masks = table->masks;
-    for (guint c = 0; c < scope->arity; masks += scope->sizes[c++] * words) {
-        for (gsize row = 0, at = c; row < rows; row++, at += scope->arity) {
-            guint32 value = table->tuples[at] = g_array_index(tuples, guint32, at);
-            table->is_starred |= value == SV_NONE;
-            for (guint32 v = value == SV_NONE ? 0 : value;
-                 v < (value == SV_NONE ? scope->sizes[c] : value + 1); v++)
-                masks[v * words + row / 64] |= SV_BIT(row);
-        }
-    }
+    for (guint at = 0; at < tuples->len; at++)
+        table->is_starred |= (table->tuples[at] = g_array_index(tuples, guint32, at)) == SV_NONE;
+    sv_csp_fill_masks(tuples, scope->arity, scope->sizes, table->masks);
     return table;
 }
 
@@ -191,29 +184,6 @@ void sv_flat_evaluate(SvFlattener *f, const SvCspNode *nodes, guint count) {
                               .nodes = memcpy(sv_flat_alloc(f, bytes), lowered->data, bytes)});
 }
 
-// The rows that are within the domains, as indices of values.
-static GArray *index_rows(const Scope *scope, const SvCspConstraint *constraint,
-                          const SvCspTable *table) {
-    GArray *tuples = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint32)),
-                                      (table->rows + 1) * scope->arity);
-    guint length = 0;
-    for (const gint64 *row = table->values; row < table->values + table->rows * table->width;
-         row += table->width) {
-        guint32 *tuple =
-            memset(&g_array_index(tuples, guint32, length), 0xff, scope->arity * sizeof *tuple);
-        gboolean fits = TRUE;
-        for (guint i = 0; i < table->width && fits; i++) {
-            guint c = constraint->nodes[i].value;
-            gint64 index =
-                row[i] == SV_CSP_ANY ? tuple[c] : sv_domain_index(scope->domains[c]->set, row[i]);
-            fits = index >= 0 && (tuple[c] == SV_NONE || tuple[c] == index);
-            tuple[c] = index;
-        }
-        length += fits ? scope->arity : 0;
-    }
-    return g_array_set_size(tuples, length);
-}
-
 static void mark(const Scope *scope, const guint32 *tuple, guint column, gsize row,
                  guint64 *truths) {
     guint32 value = tuple[column], size = scope->sizes[column];
@@ -278,7 +248,10 @@ void sv_flat_table(SvFlattener *f, const guint32 *variables, const SvCspTable *t
                      is_lasting ? (gint64)(gintptr)table : f->flat->constraints->len);
     gpointer *relation = memo_for(&scope, 'r', key->data, key->len * sizeof(SvCspNode), &is_new);
     if (is_new) {
-        g_autoptr(GArray) tuples = index_rows(&scope, constraint, table);
+        g_autofree const SvDomain **sets = g_new(const SvDomain *, scope.arity);
+        for (guint c = 0; c < scope.arity; c++)
+            sets[c] = scope.domains[c]->set;
+        g_autoptr(GArray) tuples = sv_csp_index_rows(constraint, sets, table, TRUE);
         *relation = is_matrix || table->conflicts
                         ? relation_by_cases(&scope, tuples, table->conflicts)
                         : make_table(&scope, tuples);

@@ -139,6 +139,33 @@ static void test_faults(void) {
     }
 }
 
+static void test_spreadsheets(void) {
+#define GRID "1,,,4\n,,1,\n,1,,\n4,,,1\n"
+    static const struct {
+        const char *text, *grids;
+    } cases[] = {
+        {"Monday,,,\n,,,\n" GRID ",,,\n,,,\n" GRID ",,,\n", "1..4..1..1..4..1 1..4..1..1..4..1 "},
+        {",,,\n,,1,\n,1,,\n4,,,1\n\n" GRID, "......1..1..4..1 1..4..1..1..4..1 "},
+        {"1;;;4;\n;;1;;\n;1;;;\n4;;;1;\n", "1..4..1..1..4..1 "},
+        {",,,\n2,,,\n1,,,\n,1,,\n,,,\n", "2...1....1...... "},
+        {",,,\n1,,,\n,1,,\n,2,,\n,,,\n", "....1....1...2.. "},
+        {",,,\n1,,,\n,2,,\n,,3,\n,,,\n", "1:1: either this empty row or that of line 5"},
+        {"1,,,4\n2,NaN,1,\n,1,,\n4,,,1\n", "2:3: this cell is neither"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(SvSudokuList) list = parse(cases[i].text);
+        g_autoptr(GString) read = g_string_new(NULL);
+        for (guint k = 0; k < list->count; k++) {
+            const SvSudokuEntry *entry = &list->entries[k];
+            g_autofree char *text =
+                entry->shape ? text_of(entry->shape, sv_sudoku_list_cells(list, k), SV_LAYOUT_LINE)
+                             : sv_error_describe(entry->error, NULL);
+            g_string_append_printf(read, "%s ", text);
+        }
+        g_assert_cmpstr(g_string_truncate(read, strlen(cases[i].grids))->str, ==, cases[i].grids);
+    }
+}
+
 static void test_no_puzzle(void) {
     static const char *const texts[] = {"", "Dear reader,\n", "<svg/>", "<opensudoku>"};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
@@ -194,6 +221,7 @@ static void test_progress(void) {
 
 void add_format_tests(void) {
     g_test_add_func("/sudoku/formats/progress", test_progress);
+    g_test_add_func("/sudoku/formats/spreadsheets", test_spreadsheets);
     g_test_add_func("/sudoku/formats/layouts", test_layouts);
     g_test_add_func("/sudoku/formats/round-trips", test_round_trips);
     g_test_add_func("/sudoku/formats/digits-from-zero", test_digits_from_zero);

@@ -93,11 +93,18 @@ static void test_cache(void) {
     g_autofree char *bytes = NULL;
     gsize size;
     g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-    g_assert_true(g_file_set_contents(path, bytes, (gssize)size - 4, NULL));
-    g_assert_true(rewrites(path));
-    bytes[size / 2] ^= 4;
-    g_assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
-    g_assert_true(rewrites(path));
+    const struct {
+        gsize length, flipped;
+    } damages[] = {{0, size}, {size - 4, size}, {size, 30}, {size, size / 2}, {size, size - 1}};
+    for (gsize i = 0; i < G_N_ELEMENTS(damages); i++) {
+        g_autofree char *damaged = g_memdup2(bytes, size + 1), *rebuilt = NULL;
+        gsize rebuilt_size;
+        damaged[damages[i].flipped] ^= 4;
+        g_assert_true(g_file_set_contents(path, damaged, (gssize)damages[i].length, NULL));
+        g_assert_true(rewrites(path));
+        g_assert_true(g_file_get_contents(path, &rebuilt, &rebuilt_size, NULL));
+        g_assert_cmpmem(rebuilt, rebuilt_size, bytes, size);
+    }
 }
 
 static void test_cache_that_cannot_be_written(void) {
