@@ -16,7 +16,6 @@ test_environment = {
 
 plain_tests += {'cli-limits': files('cli/limits.c')}
 subdir('engine')
-subdir('bench')
 subdir('fuzz')
 subdir('project')
 foreach field : fields
@@ -32,3 +31,4 @@ endforeach
 if get_option('window')
   subdir('ui')
 endif
+subdir('bench')

@@ -8,5 +8,3 @@ foreach name : ['frame', 'desktop', 'text'] + workbenches
        args: [executable('ui-' + name, name + '.c', dependencies: harness), '--tap'], suite: 'ui',
        depends: compiled_schema)
 endforeach
-
-executable('ui-stalls', 'stalls.c', dependencies: harness, build_by_default: false)

@@ -1,0 +1,234 @@
+// The window's side of the benchmarks. It prints the main thread's CPU time for each example of a
+// workbench, or for a file, and then the worst as "worst: SECONDS".
+//
+//   bench-window first-frame           exits once the start page is drawn
+//   bench-window idle WHAT             CPU time, of all threads, in a second at rest after a run
+//   bench-window frame WHAT            drawing the main view at 1280x800, off screen, in mid-run
+//   bench-window stall WHAT            the longest turn of the main loop: opening, running, each
+//   view bench-window export WHAT           what the slowest export does on the main thread
+//   bench-window watch FILE [OPTIONS]  the wall time of a run at full speed
+#include "kernels/runtime/cpu.h"
+#include "tests/ui/harness.h"
+#include "ui/canvas_private.h"
+
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SETTLE_MILLISECONDS = 250, RUN_MILLISECONDS = 700, FRAMES = 9, WIDTH = 1280, HEIGHT = 800 };
+
+static char **words;
+static double longest_turn, woke_at;
+
+static double cpu_seconds(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double thread_seconds(void) {
+    return cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static int timed_poll(GPollFD *descriptors, guint count, int timeout) {
+    longest_turn = MAX(longest_turn, thread_seconds() - woke_at);
+    int ready = g_poll(descriptors, count, timeout);
+    woke_at = thread_seconds();
+    return ready;
+}
+
+static void ring(gpointer has_rung) {
+    *(gboolean *)has_rung = TRUE;
+}
+
+// Unlike the harness's waits, this sleeps as the real main loop does.
+static void rest(int milliseconds) {
+    gboolean has_rung = FALSE;
+    g_timeout_add_once(milliseconds, ring, &has_rung);
+    while (!has_rung)
+        g_main_context_iteration(NULL, TRUE);
+}
+
+static void run_briefly(SvPage *page) {
+    sv_page_run(page);
+    rest(RUN_MILLISECONDS);
+    sv_page_stop(page);
+    SV_UI_WAIT(!sv_page_job(page));
+}
+
+static double measure_idle(SvPage *page) {
+    run_briefly(page);
+    rest(1000);
+    double before = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    rest(1000);
+    return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - before;
+}
+
+static int compare_times(gconstpointer one, gconstpointer other) {
+    return (*(double *)one > *(double *)other) - (*(double *)one < *(double *)other);
+}
+
+// The median of frames that are spread over the start of a run at the example's own pace.
+static double measure_frame(SvPage *page) {
+    SvCanvas *canvas = sv_page_canvas(page);
+    if (!canvas)
+        return 0;
+    gtk_widget_set_size_request(canvas->area, WIDTH, HEIGHT);
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+    double times[FRAMES];
+    sv_page_run(page);
+    for (int i = 0; i < FRAMES; i++) {
+        rest(i ? RUN_MILLISECONDS / FRAMES : SETTLE_MILLISECONDS);
+        cairo_t *cr = cairo_create(image);
+        double before = thread_seconds();
+        GtkSnapshot *snapshot = gtk_snapshot_new();
+        GTK_WIDGET_GET_CLASS(canvas->area)->snapshot(canvas->area, snapshot);
+        g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+        gsk_render_node_draw(node, cr);
+        times[i] = thread_seconds() - before;
+        cairo_destroy(cr);
+    }
+    cairo_surface_destroy(image);
+    qsort(times, FRAMES, sizeof *times, compare_times);
+    return times[FRAMES / 2];
+}
+
+static double end_phase(const char *name) {
+    rest(SETTLE_MILLISECONDS);
+    double longest = longest_turn;
+    printf(" %s %.0f ms,", name, 1000 * longest);
+    longest_turn = 0;
+    return longest;
+}
+
+static double measure_stall(SvPage *page) {
+    double worst = end_phase("open");
+    sv_page_set_pace(page, 0);
+    run_briefly(page);
+    worst = fmax(worst, end_phase("run"));
+    g_autoptr(GtkSelectionModel) views = adw_view_stack_get_pages(sv_page_views(page));
+    for (guint i = g_list_model_get_n_items(G_LIST_MODEL(views)); i-- > 0;) {
+        g_autoptr(AdwViewStackPage) view = g_list_model_get_item(G_LIST_MODEL(views), i);
+        if (!adw_view_stack_page_get_visible(view))
+            continue;
+        sv_page_show_view(page, adw_view_stack_page_get_title(view));
+        worst = fmax(worst, end_phase(adw_view_stack_page_get_title(view)));
+    }
+    return worst;
+}
+
+static double report_since(const char *name, double before) {
+    double seconds = thread_seconds() - before;
+    printf(" %s %.0f ms,", name, 1000 * seconds);
+    return seconds;
+}
+
+static double measure_export(SvPage *page) {
+    sv_page_set_pace(page, 0);
+    run_briefly(page);
+    double worst = 0;
+    gpointer self = sv_page_self(page);
+    FILE *nowhere = fopen("/dev/null", "w");
+    for (const SvExport *export = sv_page_workbench(page)->exports; export && export->label;
+         export ++) {
+        if (export->is_ready && !export->is_ready(self))
+            continue;
+        double before = thread_seconds();
+        if (export->prepare)
+            export->free_prepared(export->prepare(self));
+        else
+            export->write(self, nowhere, NULL);
+        worst = fmax(worst, report_since(export->suffix, before));
+    }
+    fclose(nowhere);
+    static const char *const pictures[] = {"view.png", "view.svg", "view.pdf"};
+    for (gsize i = 0; sv_page_canvas(page) && i < G_N_ELEMENTS(pictures); i++) {
+        double before = thread_seconds();
+        sv_canvas_export(sv_page_canvas(page), sv_test_path(pictures[i]), NULL);
+        worst = fmax(worst, report_since(pictures[i], before));
+    }
+    return worst;
+}
+
+static double measure_watch(SvPage *page) {
+    for (char **word = words + 2; *word; word++) {
+        g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
+        double value;
+        g_assert_true(sv_option_read(sv_options_find(sv_page_workbench(page)->options, pair[0]),
+                                     pair[1], &value, NULL));
+        sv_page_set_option(page, pair[0], value);
+    }
+    rest(SETTLE_MILLISECONDS);
+    sv_page_set_pace(page, 0);
+    double start = sv_now();
+    sv_page_run(page);
+    while (sv_page_job(page))
+        g_main_context_iteration(NULL, TRUE);
+    return sv_now() - start;
+}
+
+static double measure_page(const char *name) {
+    static const struct {
+        const char *name;
+        double (*measure)(SvPage *page);
+    } modes[] = {{"idle", measure_idle},
+                 {"frame", measure_frame},
+                 {"stall", measure_stall},
+                 {"export", measure_export},
+                 {"watch", measure_watch}};
+    gsize mode = 0;
+    while (!g_str_equal(modes[mode].name, words[0]))
+        g_assert_cmpuint(++mode, <, G_N_ELEMENTS(modes));
+    SV_UI_WAIT(sv_ui_page());
+    printf("%s:", name);
+    double seconds = modes[mode].measure(sv_ui_page());
+    printf(" %.2f ms\n", 1000 * seconds);
+    gtk_widget_activate_action(GTK_WIDGET(sv_ui_window()), "win.close-tab", NULL);
+    rest(SETTLE_MILLISECONDS);
+    longest_turn = 0;
+    return seconds;
+}
+
+static void measure(void) {
+    rest(SETTLE_MILLISECONDS);
+    woke_at = thread_seconds();
+    g_main_context_set_poll_func(NULL, timed_poll);
+    const SvWorkbench *workbench = sv_workbench_find(words[1]);
+    double worst = 0;
+    for (guint i = 0; workbench && workbench->examples[i].title; i++) {
+        gtk_widget_activate_action(GTK_WIDGET(sv_ui_window()), "win.example", "(su)", workbench->id,
+                                   i);
+        worst = fmax(worst, measure_page(workbench->examples[i].title));
+        if (g_str_equal(words[0], "idle"))
+            break;
+    }
+    if (!workbench) {
+        sv_window_open(sv_ui_window(), words[1], FALSE);
+        worst = measure_page(words[1]);
+    }
+    printf("worst: %f\n", worst);
+}
+
+static void on_first_frame(GdkFrameClock *clock) {
+    _exit(0);
+}
+
+static void show_first_frame(void) {
+    GtkApplication *application = GTK_APPLICATION(sv_application_new(G_APPLICATION_NON_UNIQUE));
+    g_application_register(G_APPLICATION(application), NULL, NULL);
+    GtkWindow *window = GTK_WINDOW(sv_window_new(application));
+    gtk_window_present(window);
+    g_signal_connect(gtk_widget_get_frame_clock(GTK_WIDGET(window)), "after-paint",
+                     G_CALLBACK(on_first_frame), NULL);
+    rest(G_MAXINT);
+}
+
+int main(int count, char **arguments) {
+    if (count == 2 && g_str_equal(arguments[1], "first-frame"))
+        show_first_frame();
+    sv_ui_init(&count, &arguments);
+    g_assert_cmpint(count, >=, 3);
+    words = arguments + 1;
+    sv_ui_add_test("/measure", measure);
+    return g_test_run();
+}
