@@ -1,13 +1,19 @@
 project('solvarium', 'c', version: '0.2.0', license: 'MIT', meson_version: '>=1.0.1',
-        default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=release'])
+        default_options: ['warning_level=2', 'buildtype=release'])
 
 cc = meson.get_compiler('c')
+# Clang only builds the fuzzer.
+if not cc.version().version_compare(cc.get_id() == 'clang' ? '>=22' : '>=16')
+  error('Solvarium needs GCC 16 or later, and this is @0@ @1@. Name another compiler in CC.'
+        .format(cc.get_id(), cc.version()))
+endif
 root = include_directories('.')
 app_id = 'io.github.solvarium.Solvarium'
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 
 add_project_arguments(
+  '-std=gnu23',  # the oldest Meson that we support has no such c_std
   '-D_GNU_SOURCE',
   '-DSV_VERSION="@0@"'.format(meson.project_version()),
   '-DSV_APP_ID="@0@"'.format(app_id),

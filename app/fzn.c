@@ -83,7 +83,7 @@ static SvExit solve(SvCli *cli, Printer *printer, const char *file) {
 int main(int count, char **arguments) {
     setlocale(LC_CTYPE, "");
     SvCli cli = {{.threads = 1, .seed = 1}, .start_time = sv_now()};
-    Printer printer = {0};
+    Printer printer = {};
     gint64 milliseconds = 0;
     gboolean is_free = FALSE;
     const GOptionEntry entries[] = {

@@ -32,10 +32,15 @@ if nvcc.found()
       targets += ['-gencode', 'arch=compute_@0@,code=sm_@0@'.format(number)]
     endif
   endforeach
+  # nvcc refuses host compilers newer than itself, and the launchers need nothing of GCC 16.
+  cuda_host = find_program('g++-15', 'g++-14', 'g++-13', 'g++-12', required: false)
+  if cuda_host.found()
+    targets += ['-ccbin', cuda_host.full_path()]
+  endif
   # Meson's own CUDA support tracks no headers and links the runtime dynamically.
   compile_cuda = generator(nvcc, output: '@PLAINNAME@.o', depfile: '@PLAINNAME@.d',
     arguments: targets + (get_option('werror') ? ['-Werror', 'all-warnings'] : []) + [
-      '-O2', '-lineinfo', '--fmad=false', '-Xcompiler=-fPIC,-Wall', '-Xfatbin=-compress-all',
+      '-std=c++20', '-O2', '-lineinfo', '--fmad=false', '-Xcompiler=-fPIC,-Wall', '-Xfatbin=-compress-all',
       '-DSV_HAVE_CUDA=1', '-I' + meson.project_source_root(),
       '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   kernel_sources += compile_cuda.process(kernel_cuda_sources,

@@ -124,7 +124,7 @@ static SvTestRun run_process(GSubprocessLauncher *launcher, const char *const *w
                                                   G_SUBPROCESS_FLAGS_STDERR_PIPE);
     g_autoptr(GSubprocess) process = g_subprocess_launcher_spawnv(launcher, words, &error);
     g_assert_no_error(error);
-    SvTestRun run = {0};
+    SvTestRun run = {};
     g_subprocess_communicate_utf8(process, input ? input : "", NULL, &run.out, &run.err, &error);
     g_assert_no_error(error);
     if (!g_subprocess_get_if_exited(process))

@@ -141,7 +141,7 @@ static double paint_legend(SvCanvas *self, cairo_t *cr) {
     SvTheme theme = sv_theme_current();
     SvPaint paint = {.theme = theme, .scale = 1};
     if (cr)
-        sv_paint_begin(&paint, cr, &theme, 1, (SvRect){0});
+        sv_paint_begin(&paint, cr, &theme, 1, (SvRect){});
     double width =
         sv_paint_legend(&paint, self->legend, LEGEND_PADDING, LEGEND_HEIGHT / 2.0, cr != NULL);
     sv_paint_end(&paint);
@@ -265,12 +265,10 @@ graphene_point_t sv_canvas_to_widget(SvCanvas *self, double x, double y) {
 void sv_canvas_reveal(SvCanvas *self, SvRect rect) {
     graphene_point_t low = sv_canvas_to_widget(self, rect.x, rect.y),
                      high = sv_canvas_to_widget(self, rect.x + rect.width, rect.y + rect.height);
-    self->camera.x += low.x < 0 ? MARGIN - low.x
-                      : high.x > (float)self->camera.width
+    self->camera.x += low.x<0 ? MARGIN - low.x : high.x>(float) self->camera.width
                           ? (float)(self->camera.width - MARGIN) - high.x
                           : 0;
-    self->camera.y += low.y < 0 ? MARGIN - low.y
-                      : high.y > (float)self->camera.height
+    self->camera.y += low.y<0 ? MARGIN - low.y : high.y>(float) self->camera.height
                           ? (float)(self->camera.height - MARGIN) - high.y
                           : 0;
     sv_canvas_redraw(self);

@@ -149,7 +149,7 @@ SvDesign *sv_design_form_read(SvExperiment *experiment, GError **error) {
                                      (const char *const *)varied, *budget ? budget : NULL, error);
     if (design && sv_design_trial_count(design) > MOST_TRIALS_IN_WINDOW) {
         g_clear_pointer(&design, sv_design_unref);
-        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                      _("The window makes %d runs at most; the command line makes more."),
                      MOST_TRIALS_IN_WINDOW);
     }

@@ -8,7 +8,8 @@
 
 enum { RIGHT_MARGIN = 18, TICK_SIZE = 11, MOST_STAIRS = 200 };
 
-static const double BAND = 0.16, FAINT = 0.3;
+constexpr double BAND = 0.16;
+constexpr double FAINT = 0.3;
 
 typedef struct {
     SvPaint *paint;

@@ -3,9 +3,9 @@ ui_sources = files(
   'canvas.c', 'canvas_export.c', 'canvas_input.c', 'experiment.c', 'experiment_form.c',
   'experiment_plots.c', 'form.c', 'page.c', 'page_drafts.c', 'page_export.c', 'page_files.c',
   'page_handout.c', 'page_history.c', 'page_memory.c', 'page_panel.c', 'page_repeat.c',
-  'page_run.c', 'page_source.c', 'page_watch.c', 'paint.c', 'plot.c', 'start.c', 'table.c',
-  'theme.c', 'widgets.c', 'window.c', 'window_actions.c', 'window_open.c', 'window_present.c',
-  'workbenches.c')
+  'page_run.c', 'page_source.c', 'page_watch.c', 'paint.c', 'plot.c', 'settings.c', 'start.c',
+  'table.c', 'theme.c', 'widgets.c', 'window.c', 'window_actions.c', 'window_open.c',
+  'window_present.c', 'workbenches.c')
 ui_dependencies = [
   engine,
   dependency('libadwaita-1', version: '>=1.2'),

@@ -58,7 +58,7 @@ void sv_opened_read(SvOpened *opened) {
     if (!opened->workbench)
         opened->workbench = recognise(opened->name, opened->bytes);
     if (!opened->workbench)
-        sv_error_set(&opened->error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+        sv_error_set(&opened->error, SV_ERROR_UNSUPPORTED, (SvPlace){},
                      _("this is not a kind of problem that Solvarium knows"));
     else
         opened->document = read_document(opened);

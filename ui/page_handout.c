@@ -75,7 +75,7 @@ static void end(Handout *handout, gboolean is_whole) {
     cairo_surface_finish(handout->surface);
     cairo_status_t status = cairo_surface_status(handout->surface);
     if (status)
-        sv_error_set(&error, SV_ERROR_LIMIT, (SvPlace){0}, "%s", cairo_status_to_string(status));
+        sv_error_set(&error, SV_ERROR_LIMIT, (SvPlace){}, "%s", cairo_status_to_string(status));
     else if (is_whole)
         sv_output_commit(handout->output, &error);
     sv_run_show_step(handout->page, handout->position_before);

@@ -15,7 +15,8 @@ enum {
 };
 
 // The scale holds the pace's logarithm, and its very end is full speed.
-static const double FULL_SPEED = 6.5, RESULT_SECONDS = 0.004;
+constexpr double FULL_SPEED = 6.5;
+constexpr double RESULT_SECONDS = 0.004;
 
 SvJob *sv_page_job(SvPage *page) {
     return page->run.is_experiment ? NULL : page->run.job;
@@ -211,7 +212,7 @@ static void after_command(SvPage *page) {
 // The job that the workbench makes, or the experiment on it. It becomes the last run of its kind.
 static SvJob *make_job(SvPage *page, gboolean as_experiment, GError **error) {
     if (page->source.is_ahead) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){},
                      _("The source has a mistake to mend first."));
         return NULL;
     }

@@ -43,7 +43,7 @@ static GtkTextIter mark_mistake(SvSource *source, const GError *error) {
     GtkTextIter start, end;
     gtk_text_buffer_get_bounds(source->buffer, &start, &end);
     gtk_text_buffer_remove_tag_by_name(source->buffer, "mistake", &start, &end);
-    SvPlace place = error ? sv_error_place(error) : (SvPlace){0};
+    SvPlace place = error ? sv_error_place(error) : (SvPlace){};
     g_autofree char *message = place.line ? g_strdup_printf(_("Line %u, column %u: %s"), place.line,
                                                             place.column, error->message)
                                           : g_strdup(error ? error->message : NULL);

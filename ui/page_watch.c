@@ -9,12 +9,12 @@
 enum { SETTLE_MILLISECONDS = 150 };
 
 // A run that took no longer is made again after a reload.
-static const double QUICK_SECONDS = 1;
+constexpr double QUICK_SECONDS = 1;
 
 SvStamp sv_stamp_of(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
-        return (SvStamp){0};
+        return (SvStamp){};
     return (SvStamp){status.st_ino, status.st_size,
                      status.st_mtim.tv_sec * G_GINT64_CONSTANT(1000000000) +
                          status.st_mtim.tv_nsec};

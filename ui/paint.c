@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-static const double STATE_FILL = 0.18, SMALLEST_TEXT_PIXELS = 8;
+constexpr double STATE_FILL = 0.18;
+constexpr double SMALLEST_TEXT_PIXELS = 8;
 // Text is laid out at one size and scaled, so that it keeps its shape at every zoom.
-static const double LAYOUT_SIZE = 16;
+constexpr double LAYOUT_SIZE = 16;
 
 void sv_paint_begin(SvPaint *paint, cairo_t *cr, const SvTheme *theme, double scale,
                     SvRect visible) {

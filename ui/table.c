@@ -4,7 +4,7 @@
 
 enum { ROW_HEIGHT = 24, PADDING = 10, SAMPLED_ROWS = 6, LONGEST_CELL = 84 };
 
-static const double CHARACTER_WIDTH = 7.6;
+constexpr double CHARACTER_WIDTH = 7.6;
 
 struct _SvTable {
     AdwBin parent;

@@ -112,7 +112,7 @@ void sv_window_open_example(SvWindow *self, const SvWorkbench *workbench, guint 
 void sv_window_open_text(SvWindow *self, const char *text) {
     begin(self,
           (SvOpened){.name = g_strdup(""), .bytes = g_bytes_new_take(g_strdup(text), strlen(text))},
-          (Request){0});
+          (Request){});
 }
 
 void sv_window_recover_drafts(SvWindow *self) {
@@ -121,7 +121,7 @@ void sv_window_recover_drafts(SvWindow *self) {
         begin(self,
               (SvOpened){sv_draft_workbench(*path), g_strdup(*path), g_path_get_basename(*path),
                          .is_draft = TRUE},
-              (Request){0});
+              (Request){});
 }
 
 void sv_page_open_beside(SvPage *page, const char *workbench_id, const char *name,

@@ -205,7 +205,7 @@ static const char *find_misuse(const SvEnpsProblem *problem, const Flags *flags,
 }
 
 static SvExit run(SvCli *cli, char **arguments) {
-    g_auto(Flags) flags = {0};
+    g_auto(Flags) flags = {};
     const GOptionEntry extras[] = {
         {"steps", 0, 0, G_OPTION_ARG_FILENAME, &flags.steps,
          "How many steps to take, or ticks in an arena", "N"},

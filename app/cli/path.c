@@ -64,7 +64,7 @@ static gboolean parse_point(const Command *command, const char *flag, const char
                        "--%s takes a column and a row such as 3,7, not \"%s\"", flag, text);
     *point = (SvPathPoint){(int)x, (int)y};
     return sv_path_need_inside(command->world->map, *point, *flag == 'f' ? "start" : "goal",
-                               (SvPlace){0}, error);
+                               (SvPlace){}, error);
 }
 
 // The command line's ends replace the map's own.
@@ -90,7 +90,7 @@ static SvPathWorld *generate(const char *text, guint64 seed, GError **error) {
     for (gsize i = 0; parts[i]; i++) {
         if (!sv_option_parse(sv_path_recipe_table.rows + i, &recipe, parts[i], NULL)) {
             g_autofree char *kinds = sv_option_placeholder(sv_path_recipe_table.rows);
-            sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0},
+            sv_error_set(error, SV_ERROR_USAGE, (SvPlace){},
                          "--generate takes %s, then :WIDTHxHEIGHT from 4 to %d and :SCALE if you "
                          "like, not \"%s\"",
                          kinds, SV_PATH_MOST_SIDE, text);
@@ -205,7 +205,7 @@ static SvJob *new_job(const SvCli *cli, Command *command, GError **error) {
         world->has_start = command->from && !command->options.units;
         if (world->goals->len)
             return sv_path_flow_job(world, &cli->common, &command->options);
-        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0}, "a flow field needs --to X,Y");
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "a flow field needs --to X,Y");
         return NULL;
     }
     gboolean is_scenario =
@@ -217,8 +217,7 @@ static SvJob *new_job(const SvCli *cli, Command *command, GError **error) {
     if (is_scenario || queries->len)
         return sv_path_route_job(world->map, queries, command->has_paths, &cli->common,
                                  &command->options);
-    sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0},
-                 "give a scenario, or --from X,Y and --to X,Y");
+    sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "give a scenario, or --from X,Y and --to X,Y");
     return NULL;
 }
 

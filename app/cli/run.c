@@ -7,7 +7,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const double POLL_SECONDS = 0.02, QUIET_SECONDS = 1, PROGRESS_SECONDS = 0.25;
+constexpr double POLL_SECONDS = 0.02;
+constexpr double QUIET_SECONDS = 1;
+constexpr double PROGRESS_SECONDS = 0.25;
 
 static volatile sig_atomic_t interrupted;
 

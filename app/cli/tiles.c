@@ -72,7 +72,7 @@ static SvExit write_random(const SvCli *cli, const Extras *extras, SvTileGoal go
     for (int i = 0; output && i < extras->random; i++) {
         SvTileBoard board =
             sv_tiles_shuffled(&end, extras->walk, sv_random_at(cli->common.seed, i));
-        SvTilePuzzles one = {&(SvTilePuzzle){board}, 1, i ? (SvTileGoal){0} : goal};
+        SvTilePuzzles one = {&(SvTilePuzzle){board}, 1, i ? (SvTileGoal){} : goal};
         sv_tiles_puzzles_write(&one, g_string_truncate(text, 0));
         fputs(text->str, sv_output_file(output));
     }
@@ -80,7 +80,7 @@ static SvExit write_random(const SvCli *cli, const Extras *extras, SvTileGoal go
 }
 
 static SvExit run(SvCli *cli, char **arguments) {
-    g_auto(Extras) extras = {0};
+    g_auto(Extras) extras = {};
     const GOptionEntry entries[] = {
         {"goal", 0, 0, G_OPTION_ARG_FILENAME, &extras.goal,
          "Where the blank ends, or a board to reach (default: the file's, else last)",
@@ -93,7 +93,7 @@ static SvExit run(SvCli *cli, char **arguments) {
         {NULL},
     };
     SvTileOptions options;
-    SvTileGoal goal = {0};
+    SvTileGoal goal = {};
     g_autoptr(GError) error = NULL;
     if (!sv_cli_parse(cli, &sv_tiles_command, arguments, &sv_tiles_option_table, &options, entries))
         return SV_EXIT_USAGE;

@@ -9,7 +9,9 @@
 
 enum { MOST_BUILT_ATOMS = 2000000, MOST_ATOMS_TO_RELAX = 2000 };
 
-static const double BOND = 1.42, CH_BOND = 1.09, ROOT3 = 1.7320508075688772;
+constexpr double BOND = 1.42;
+constexpr double CH_BOND = 1.09;
+constexpr double ROOT3 = 1.7320508075688772;
 
 static const SvChoice shapes[] = {{"ring", N_("Ring")},
                                   {"flake", N_("Graphene Flake")},
@@ -103,7 +105,7 @@ static void cover_face(const SvBuildOptions *options, const SvVector *corners, c
                        shares[3] = {0, x * (n + m) + y * m, y * n - x * m};
                 shares[0] = whole - shares[1] - shares[2];
                 gboolean is_inside = TRUE;
-                SvVector position = {0};
+                SvVector position = {};
                 for (int k = 0; k < 3; k++) {
                     is_inside &=
                         shares[k] > 0 || (shares[k] == 0 && face[(k + 1) % 3] < face[(k + 2) % 3]);
@@ -118,7 +120,7 @@ static void cover_face(const SvBuildOptions *options, const SvVector *corners, c
 static void build_fullerene(const SvBuildOptions *options, SvMolecule *molecule) {
     double edge = sv_vector_length(on_lattice((double)options->n, (double)options->m)),
            golden = (1 + sqrt(5)) / 2;
-    SvVector corners[12] = {0};
+    SvVector corners[12] = {};
     for (int i = 0; i < 12; i++) {
         corners[i].axis[i / 4] = (i & 1 ? edge : -edge) / 2;
         corners[i].axis[(i / 4 + 1) % 3] = (i & 2 ? edge : -edge) * golden / 2;
@@ -166,7 +168,7 @@ static void finish_edges(SvMolecule *molecule) {
         for (guint32 atom = 0; atom < graph.count; atom++)
             has_dangling |= dangles[atom] = sv_adjacency_degree(&graph, atom) < 2;
         for (guint32 atom = 0; atom < graph.count && !has_dangling; atom++) {
-            SvVector away = {0};
+            SvVector away = {};
             SV_FOR_LINKS (link, &graph, atom)
                 away = sv_vector_subtract(
                     away, sv_molecule_bond_vector(molecule, &molecule->bonds[link->edge], atom));
@@ -198,7 +200,7 @@ SvMolecule *sv_build_molecule(const SvBuildOptions *options, GError **error) {
     static void (*const builders[])(const SvBuildOptions *, SvMolecule *) = {
         build_ring, build_flake, build_flake, build_flake, build_tube, build_fullerene};
     if (objection(options)) {
-        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0}, "%s", objection(options));
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "%s", objection(options));
         return NULL;
     }
     SvMolecule *molecule = sv_molecule_new();

@@ -64,7 +64,7 @@ gboolean sv_systems_shift_charge(SvSystemSolver *solver, SvSystem *systems, guin
     for (int sum = 0; sum < width; sum++)
         best[sum] = sum == OVERSHOOT ? 0 : IMPOSSIBLE;
     for (guint32 i = 0; i < count && !solver->stopped; i++) {
-        gint64 prices[MOST_CHANGE_OF_SYSTEM + 2 * OVERSHOOT + 1] = {0};
+        gint64 prices[MOST_CHANGE_OF_SYSTEM + 2 * OVERSHOOT + 1] = {};
         price_changes(solver, &systems[i], sign, most, centre, prices);
         for (int sum = 0; sum < width; sum++) {
             next[sum] = IMPOSSIBLE;

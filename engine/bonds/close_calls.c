@@ -3,7 +3,7 @@
 #include "engine/bonds/fields.h"
 
 // On either side of the distance that decides, in angstroms.
-static const double MARGIN = 0.15;
+constexpr double MARGIN = 0.15;
 
 // The corners of a ring of four are near, and no less unbonded for that.
 static gboolean share_a_neighbour(const SvAdjacency *graph, const guint32 *atoms) {
@@ -15,7 +15,7 @@ static gboolean share_a_neighbour(const SvAdjacency *graph, const guint32 *atoms
 
 void sv_close_calls_find_pairs(const SvMolecule *molecule, GArray *pairs) {
     SvContacts near = sv_contacts_within(molecule, SV_CONTACT_SLACK + MARGIN);
-    g_auto(SvAdjacency) graph = {0};
+    g_auto(SvAdjacency) graph = {};
     for (const SvContact *contact = near.items; contact < near.items + near.count; contact++) {
         const guint32 *atoms = contact->bond.atoms;
         if (contact->excess < SV_CONTACT_SLACK - MARGIN ||

@@ -23,8 +23,8 @@ typedef struct {
 } Connector;
 
 static guint most_neighbours(guint element) {
-    static const guint8 of_first_rows[] = {
-        [SV_H] = 1, [SV_B] = 4, [SV_C] = 4, [SV_N] = 4, [SV_O] = 3, [SV_F] = 1, [SV_NE] = 0};
+    static const guint8 of_first_rows[] = {[SV_H] = 1, [SV_B] = 4, [SV_C] = 4, [SV_N] = 4,
+                                           [SV_O] = 3, [SV_F] = 1, [SV_NE] = 0};
     if (element <= SV_NE)
         return of_first_rows[element];
     return element == SV_AR ? 0 : sv_elements[element].electrons == 7 ? 7 : 6;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const double SAME_PLACE = 0.4; // angstroms
+constexpr double SAME_PLACE = 0.4; // angstroms
 
 guint32 sv_edit_find_bond(const SvMolecule *molecule, guint32 one, guint32 other) {
     for (guint32 i = 0; i < molecule->bond_count; i++) {

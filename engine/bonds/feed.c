@@ -168,7 +168,7 @@ static void open_source(Source *source, Beside *beside, GArray *records) {
 
 static void open_range(void *sources, size_t begin, size_t end, int worker) {
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(SvRecord));
-    Beside beside = {0};
+    Beside beside = {};
     for (size_t i = begin; i < end; i++)
         open_source((Source *)sources + i, &beside, records);
     g_free(beside.folder);
@@ -210,7 +210,7 @@ static void take_from_molecules(SvFeed *feed) {
         const SvMolecule *molecule = feed->molecules->pdata[feed->next++];
         SvEntry entry = {molecule->file ? molecule->file : feed->name, feed->next};
         if (molecule->unreadable && !molecule->atom_count)
-            sv_error_set(&entry.error, SV_ERROR_INPUT, (SvPlace){0}, "%s", molecule->unreadable);
+            sv_error_set(&entry.error, SV_ERROR_INPUT, (SvPlace){}, "%s", molecule->unreadable);
         else
             entry.molecule = sv_molecule_copy(molecule);
         g_array_append_val(feed->entries, entry);

@@ -31,7 +31,7 @@ static void add_file(GArray *files, const char *path, gboolean was_found) {
 
 static void add_failure(GArray *files, const char *path, const char *cause) {
     SvChemFile file = {g_strdup(path)};
-    sv_error_set(&file.error, SV_ERROR_INPUT, (SvPlace){0}, "%s", cause);
+    sv_error_set(&file.error, SV_ERROR_INPUT, (SvPlace){}, "%s", cause);
     g_array_append_val(files, file);
 }
 
@@ -75,7 +75,7 @@ static int compare_names(const void *a, const void *b) {
 
 // The shell could not pass on 50,000 names.
 static void add_matches(GArray *files, const char *pattern) {
-    glob_t found = {0};
+    glob_t found = {};
     if (glob(pattern, GLOB_NOSORT | GLOB_MARK, NULL, &found) == 0)
         qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), compare_names);
     for (gsize i = 0; i < found.gl_pathc; i++)

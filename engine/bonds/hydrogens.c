@@ -54,7 +54,7 @@ static gboolean carbon_looks_short(const SvSkeleton *skeleton, guint32 atom) {
     if (degree <= 1)
         return apparent_valence(skeleton, atom) < 2.2;
     // The pull is 0 on a flat or straight carbon, and about 1 where a hydrogen would be.
-    SvVector pull = {0};
+    SvVector pull = {};
     SV_FOR_LINKS (link, &skeleton->graph, atom)
         pull = sv_vector_add(pull, sv_vector_unit(sv_molecule_bond_vector(
                                        molecule, &molecule->bonds[link->edge], atom)));

@@ -48,7 +48,7 @@ static guint8 *rematch(const SvMolecule *molecule, const guint8 *orders, const g
     }
     g_auto(SvAdjacency) graph =
         sv_adjacency_make(molecule->atom_count, edges, count, 3 * sizeof *edges);
-    sv_match_by_blossoms(&graph, mates, &(SvMatchContext){0});
+    sv_match_by_blossoms(&graph, mates, &(SvMatchContext){});
     if (mates[molecule->bonds[lost].atoms[0]] == SV_NOBODY)
         return NULL;
     guint8 *found = g_memdup2(orders, molecule->bond_count);

@@ -63,7 +63,7 @@ SvAtom *sv_molecule_add_atom(SvMolecule *molecule, guint element, SvVector posit
             molecule->labels = g_renew(SvAtomLabel, molecule->labels, molecule->atom_capacity);
     }
     if (molecule->labels)
-        molecule->labels[molecule->atom_count] = (SvAtomLabel){0};
+        molecule->labels[molecule->atom_count] = (SvAtomLabel){};
     SvAtom *atom = &molecule->atoms[molecule->atom_count++];
     *atom = (SvAtom){position, element};
     return atom;
@@ -152,7 +152,7 @@ double sv_molecule_bond_excess(const SvMolecule *molecule, const SvBond *bond) {
 }
 
 SvVector sv_molecule_centre(const SvMolecule *molecule) {
-    SvVector centre = {0};
+    SvVector centre = {};
     for (guint32 atom = 0; atom < molecule->atom_count; atom++)
         centre = sv_vector_step(centre, molecule->atoms[atom].position, 1.0 / molecule->atom_count);
     return centre;
@@ -207,7 +207,7 @@ static int compare_symbols(gconstpointer a, gconstpointer b) {
 }
 
 char *sv_molecule_formula(const SvMolecule *molecule) {
-    guint32 counts[SV_ELEMENT_COUNT] = {0};
+    guint32 counts[SV_ELEMENT_COUNT] = {};
     for (guint32 i = 0; i < molecule->atom_count; i++) {
         counts[molecule->atoms[i].element]++;
         counts[SV_H] += molecule->atoms[i].hydrogens;

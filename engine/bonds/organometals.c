@@ -1,7 +1,7 @@
 #include "engine/bonds/organometals.h"
 
 // A carbon further than this past the sum of the radii is only near, as beside a chelating acid.
-static const double MOST_CARBON_EXCESS = 0.2;
+constexpr double MOST_CARBON_EXCESS = 0.2;
 
 typedef struct {
     SvBond *bond;

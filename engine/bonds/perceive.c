@@ -35,10 +35,10 @@ static const SvOption rows[] = {
 
 const SvOptionTable sv_bonds_option_table = SV_OPTION_TABLE(rows, SvBondsOptions);
 
-static const double REPEAT_DISTANCE = 0.01;
+constexpr double REPEAT_DISTANCE = 0.01;
 
 // What the GPU could save of an atom's search.
-static const double SEARCH_SECONDS_PER_ATOM = 5e-8;
+constexpr double SEARCH_SECONDS_PER_ATOM = 5e-8;
 
 void sv_perception_begin_phase(const SvPerception *how, const char *name) {
     if (how->on_job_thread)
@@ -112,7 +112,7 @@ static gboolean is_complete(const SvSkeleton *skeleton, const guint8 *suspects,
         return TRUE;
     g_autoptr(SvMolecule) trial = sv_molecule_copy(skeleton->molecule);
     SvSkeleton tried = {trial, skeleton->graph};
-    SvPerception quietly = {&(SvBondsOptions){0}, how->job};
+    SvPerception quietly = {&(SvBondsOptions){}, how->job};
     gboolean fits = sv_assign(&tried, &quietly, NULL) && sv_hydrogens_fit(&tried, suspects);
     g_free(tried.ring_sizes);
     return fits;

@@ -44,7 +44,7 @@ void sv_periodic_wrap(SvMolecule *molecule, double reach, GArray *images) {
     reciprocal_of(molecule, reciprocal);
     for (guint32 atom = 0; atom < molecule->atom_count; atom++) {
         SvVector *position = &molecule->atoms[atom].position;
-        int least[3] = {0}, most[3] = {0};
+        int least[3] = {}, most[3] = {};
         for (int axis = 0; axis < 3; axis++) {
             if (!molecule->periodic[axis])
                 continue;

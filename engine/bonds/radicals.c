@@ -1,7 +1,8 @@
 #include "engine/bonds/radicals.h"
 
 // NO is 1.06, 1.15 and 1.26 angstroms long as the cation, the radical and the anion.
-static const double SHORTEST_NO = 1.1, LONGEST_NO = 1.21;
+constexpr double SHORTEST_NO = 1.1;
+constexpr double LONGEST_NO = 1.21;
 
 static guint element_of(const SvSkeleton *skeleton, guint32 atom) {
     return skeleton->molecule->atoms[atom].element;

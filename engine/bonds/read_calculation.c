@@ -3,7 +3,7 @@
 #include "engine/bonds/periodic.h"
 #include "engine/bonds/records.h"
 
-static const double ANGSTROMS_PER_BOHR = 0.529177210903;
+constexpr double ANGSTROMS_PER_BOHR = 0.529177210903;
 
 enum { MOST_WORDS = 8, GAUSSIAN_LATTICE_VECTOR = -2, GAUSSIAN_GHOST_TYPE = 1000 };
 
@@ -80,7 +80,7 @@ static gboolean is_rule(SvSpan line) {
 
 // "1  6  0  x y z": the number, the element, a type in newer versions, and the position.
 static gboolean read_gaussian_row(SvLines *lines, SvMolecule *molecule) {
-    SvSpan words[MOST_WORDS] = {0};
+    SvSpan words[MOST_WORDS] = {};
     guint count = split_words(lines->line, words);
     int element, type = 0;
     if (count < 5)
@@ -121,7 +121,7 @@ static gboolean is_empty(SvSpan line) {
 // "0  C  6.0000  0  12.011  x y z", in bohrs. Only this table tells ghosts, by their nuclear
 // charge.
 static gboolean read_orca_row(SvLines *lines, SvMolecule *molecule) {
-    SvSpan words[MOST_WORDS] = {0};
+    SvSpan words[MOST_WORDS] = {};
     guint count = split_words(lines->line, words);
     if (count < 6)
         return sv_lines_fail(lines, lines->line, "an atom's label, charge and coordinates");
@@ -144,7 +144,7 @@ static void read_orca_input(const SvLines *whole, SvMolecule *molecule) {
         const char *prompt = sv_span_starts(lines.line, "|") ? find(lines.line, ">") : NULL;
         SvSpan rest = sv_span_trim((SvSpan){prompt ? prompt + 1 : lines.line.end, lines.line.end});
         SvSpan words[MOST_WORDS];
-        SvMolecule state = {0};
+        SvMolecule state = {};
         if (sv_span_starts(rest, "*") &&
             split_words((SvSpan){rest.start + 1, rest.end}, words) > 2 &&
             read_charge_and_spin(&lines, words[1], words[2], &state)) {

@@ -88,8 +88,9 @@ static gboolean read_v2000_atom(Reader *r) {
     int code = optional_number(lines, 37, 3), heavier = optional_number(lines, 35, 2);
     atom->charge = (gint8)(code > 0 && code < 8 ? 4 - code : 0);
     atom->unpaired = code == 4;
-    static const guint8 masses[] = {
-        [SV_H] = 1, [SV_B] = 11, 12, 14, 16, 19, [SV_P] = 31, 32, 35, [SV_BR] = 80, [SV_I] = 127};
+    static const guint8 masses[] = {[SV_H] = 1,   [SV_B] = 11,  [SV_C] = 12, [SV_N] = 14,
+                                    [SV_O] = 16,  [SV_F] = 19,  [SV_P] = 31, [SV_S] = 32,
+                                    [SV_CL] = 35, [SV_BR] = 80, [SV_I] = 127};
     if (heavier && atom->element <= SV_I && masses[atom->element])
         atom->isotope = MAX(0, masses[atom->element] + heavier);
     r->molecule->lost_detail |= optional_number(lines, 61, 3) != 0;
@@ -224,7 +225,7 @@ static gboolean read_v3000_bond(Reader *r) {
 static gboolean read_v3000(Reader *r) {
     enum { OTHER, ATOMS, BONDS } block = OTHER;
     SvLines *lines = r->lines;
-    int counts[5] = {0};
+    int counts[5] = {};
     while (next_v3000_line(r)) {
         if (sv_span_starts(lines->line, "M  END")) {
             r->molecule->is_chiral = counts[4] == 1;
@@ -290,7 +291,7 @@ gboolean sv_check_bond_table(const SvAdjacency *graph, guint line, GError **erro
 }
 
 gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule) {
-    SvSpan header[3], dimensions = {0};
+    SvSpan header[3], dimensions = {};
     for (int i = 0; i < 4; i++) {
         if (!sv_lines_need(lines, "its counts line"))
             return FALSE;

@@ -125,7 +125,7 @@ gboolean sv_read_pdb(SvLines *lines, SvMolecule *molecule) {
     Reader r = {lines, molecule, serials, pairs};
     molecule->lost_detail = TRUE;
     while (sv_lines_next(lines)) {
-        SvSpan line = lines->line, title = {0};
+        SvSpan line = lines->line, title = {};
         if ((sv_span_starts(line, "ATOM ") || sv_span_starts(line, "HETATM")) && !read_atom(&r))
             return FALSE;
         if (sv_span_starts(line, "CONECT") && serials)

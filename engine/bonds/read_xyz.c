@@ -24,7 +24,7 @@ static SvSpan find_value(SvSpan title, const char *key, SvSpan *whole) {
         *whole = (SvSpan){name, closing ? closing + 1 : value.end};
         return value;
     }
-    return (SvSpan){0};
+    return (SvSpan){};
 }
 
 gboolean sv_read_lattice(const SvLines *lines, SvSpan numbers, SvSpan flags, SvMolecule *molecule) {
@@ -109,7 +109,7 @@ static gboolean read_title(const SvLines *lines, SvMolecule *molecule, Columns *
 }
 
 static gboolean read_atom(SvLines *lines, const Columns *columns, SvMolecule *molecule) {
-    SvSpan symbol = {0}, coordinates[3] = {0};
+    SvSpan symbol = {}, coordinates[3] = {};
     for (int column = 0; column <= MAX(columns->element, columns->position + 2); column++) {
         SvSpan word = sv_span_take_word(&lines->words);
         if (column == columns->element)

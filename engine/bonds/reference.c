@@ -135,7 +135,7 @@ SvReference *sv_reference_load(char *const *operands, SvJob *job, GError **error
             return NULL;
     }
     if (!has_any)
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "cannot use the reference: %s",
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "cannot use the reference: %s",
                      complaint ? complaint : "it holds no molecule");
     return has_any ? g_steal_pointer(&reference) : NULL;
 }

@@ -32,7 +32,7 @@ static void extend(Walk *walk, guint length) {
         path->size = length;
         g_array_append_val(walk->rings, *path);
     }
-    if (closing != SV_NOBODY || length == walk->largest)
+    if (closing != SV_NOBODY || length >= MIN(walk->largest, G_N_ELEMENTS(path->atoms)))
         return;
     SV_FOR_LINKS (link, walk->graph, last) {
         if (link->to <= path->atoms[0] || link->to == last ||

@@ -3,12 +3,11 @@
 
 #include "engine/bonds/rings.h"
 
-static const double STRAIGHT_DEGREES = 155;
-static const double HALF_FLAT_DEGREES =
-    348;                                   // the sum of the angles at a carbon, between sp3 and sp2
-static const double CHAIN_DEGREES = 112.5; // at a saturated carbon with two neighbours
-static const double LENGTH_WEIGHT = 32;    // for an angstrom
-static const double CERTAIN = 100;
+constexpr double STRAIGHT_DEGREES = 155;
+constexpr double HALF_FLAT_DEGREES = 348; // the sum of the angles at a carbon, between sp3 and sp2
+constexpr double CHAIN_DEGREES = 112.5;   // at a saturated carbon with two neighbours
+constexpr double LENGTH_WEIGHT = 32;      // for an angstrom
+constexpr double CERTAIN = 100;
 
 static SvVector along(const SvSkeleton *skeleton, guint32 bond, guint32 from) {
     return sv_molecule_bond_vector(skeleton->molecule, &skeleton->molecule->bonds[bond], from);

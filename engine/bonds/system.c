@@ -240,7 +240,7 @@ static gint64 solve_metal(const SvSkeleton *skeleton, SvSystem *system, int char
     int likeliest = is_held ? atom->charge : likeliest_charge(atom, bonds);
     charge = charge == SV_ANY_CHARGE ? likeliest : charge;
     gint64 price = charge == likeliest ? 0
-                   : is_held           ? SV_PRICE_NEVER
+                   : is_held ? SV_PRICE_NEVER
                              : price_of_state(atom, charge + bonds) + (bonds ? SV_PRICE(2) : 0);
     if (apply) {
         atom->charge = (gint8)charge;

@@ -126,7 +126,7 @@ void sv_tidy(SvMolecule *molecule) {
 // one that is furthest from them all.
 static SvVector best_direction(const SvVector *taken, guint count, gboolean is_flat, double angle) {
     enum { TRIES = 720 };
-    SvVector best = {0};
+    SvVector best = {};
     double least = INFINITY;
     for (int i = 0; i < TRIES; i++) {
         double z = is_flat ? 0 : 1 - (2.0 * i + 1) / TRIES,

@@ -12,7 +12,8 @@ enum { MOST_DRAWS = 8, WHOLE_PANEL = SV_TUTTE_WINDOW / 2, MOST_PANELS_IN_SLICE =
 enum { SHOWN_INVERSION_STEPS = 12 };
 
 // Products in a second, for guesses. The GPU's is a laptop's.
-static const double CORE_RATE = 1e10, GPU_RATE = 5e11;
+constexpr double CORE_RATE = 1e10;
+constexpr double GPU_RATE = 5e11;
 
 typedef struct {
     const SvAdjacency *graph;

@@ -5,7 +5,7 @@
 #include "engine/bonds/stripped.h"
 
 // What an angstrom on a multiple bond costs.
-static const double LENGTH_WEIGHT = 12;
+constexpr double LENGTH_WEIGHT = 12;
 
 typedef struct {
     const SvSkeleton *skeleton;

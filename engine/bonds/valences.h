@@ -9,7 +9,7 @@
 #include "engine/bonds/molecule.h"
 
 // The matching takes prices in thousandths.
-#define SV_PRICE(units) ((gint32)((units)*1000))
+#define SV_PRICE(units) ((gint32)((units) * 1000))
 #define SV_NEVER 1000
 #define SV_PRICE_NEVER SV_PRICE(SV_NEVER)
 

@@ -168,7 +168,7 @@ gboolean sv_write_molecule(SvMolecule *molecule, SvChemFormat format, SvRingStyl
     gboolean aromatic =
         rings == SV_RINGS_AROMATIC || format == SV_CHEM_JSON ||
         (rings == SV_RINGS_AS_USUAL && (format == SV_CHEM_MOL2 || format == SV_CHEM_SMILES));
-    g_auto(SvAdjacency) graph = {0};
+    g_auto(SvAdjacency) graph = {};
     if (aromatic || molecule->has_lattice || format != SV_CHEM_SDF)
         graph = sv_molecule_adjacency(molecule);
     if (molecule->has_lattice && format != SV_CHEM_JSON && format != SV_CHEM_XYZ &&

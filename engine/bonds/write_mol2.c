@@ -66,7 +66,7 @@ static char *as_word(char *label) {
 static void write_atom(const Writer *w, guint32 number, GString *out) {
     const SvAtom *atom = &w->molecule->atoms[number];
     const char *symbol = sv_elements[atom->element].symbol;
-    SvAtomLabel label = w->molecule->labels ? w->molecule->labels[number] : (SvAtomLabel){0};
+    SvAtomLabel label = w->molecule->labels ? w->molecule->labels[number] : (SvAtomLabel){};
     char position[64], *at = position;
     for (int axis = 0; axis < 3; axis++)
         at = sv_put_coordinate(stpcpy(at, " "), 10, atom->position.axis[axis]);

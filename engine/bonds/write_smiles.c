@@ -36,7 +36,7 @@ static int slope_from(const Writer *w, guint32 bond, guint32 atom) {
 // the double bonds that share them.
 static void slope_around(Writer *w, guint32 bond, GArray *pending) {
     const guint32 *ends = w->molecule->bonds[bond].atoms;
-    SvVector hinge = sv_stereo_direction(w->molecule, bond, ends[0]), up = {0};
+    SvVector hinge = sv_stereo_direction(w->molecule, bond, ends[0]), up = {};
     for (int pass = 0; pass < 2; pass++)
         for (int end = 0; end < 2; end++)
             SV_FOR_LINKS (link, w->graph, ends[end]) {
@@ -98,7 +98,7 @@ static Role role_of(const Writer *w, guint32 atom, const SvLink *link) {
 
 // Seen from the first neighbour as written, "@" has the other three anticlockwise.
 static const char *handedness(const Writer *w, guint32 atom) {
-    SvVector corners[4] = {0};
+    SvVector corners[4] = {};
     guint count = 0;
     for (Role role = PARENT; role <= CHILD; role++) {
         count +=
@@ -213,7 +213,7 @@ static void write_tree(Writer *w, guint32 root) {
 static int compare_atoms(gconstpointer a, gconstpointer b, gpointer data) {
     const Writer *w = data;
     guint32 one = *(const guint32 *)a, other = *(const guint32 *)b;
-    guint degrees[2] = {0};
+    guint degrees[2] = {};
     for (int i = 0; i < 2; i++)
         SV_FOR_LINKS (link, w->graph, i ? other : one)
             degrees[i] += !w->visits[link->to].is_folded;

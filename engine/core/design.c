@@ -107,7 +107,7 @@ SvDesign *sv_design_new(const SvOptionTable *table, gint64 runs, const char *con
         if (!add_axis(design, *varied, error))
             return NULL;
     if (runs < 1 || runs > SV_MOST_TRIALS / sv_design_setting_count(design)) {
-        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){},
                      "an experiment has from 1 to %d runs in all", SV_MOST_TRIALS);
         return NULL;
     }

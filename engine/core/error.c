@@ -5,7 +5,7 @@
 typedef SvPlace SvErrorPrivate;
 
 static void sv_error_private_init(SvErrorPrivate *place) {
-    *place = (SvPlace){0};
+    *place = (SvPlace){};
 }
 static void sv_error_private_copy(const SvErrorPrivate *from, SvErrorPrivate *to) {
     *to = *from;
@@ -41,7 +41,7 @@ void sv_error_set(GError **error, SvErrorCode code, SvPlace place, const char *f
 }
 
 SvPlace sv_error_place(const GError *error) {
-    return error->domain == SV_ERROR ? *sv_error_get_private(error) : (SvPlace){0};
+    return error->domain == SV_ERROR ? *sv_error_get_private(error) : (SvPlace){};
 }
 
 gboolean sv_error_move(GError **error, SvPlace place) {

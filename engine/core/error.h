@@ -24,7 +24,7 @@ typedef struct {
 SvPlace sv_place_after(SvPlace start, const char *text, gsize length);
 
 // These set `error` and are FALSE, so that a caller can return them.
-#define sv_fail(error, code, ...) sv_fail_at(error, code, (SvPlace){0}, __VA_ARGS__)
+#define sv_fail(error, code, ...) sv_fail_at(error, code, (SvPlace){}, __VA_ARGS__)
 #define sv_fail_at(...) (sv_error_set(__VA_ARGS__), FALSE)
 void sv_error_set(GError **error, SvErrorCode code, SvPlace place, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -34,7 +34,7 @@ static SvTrial prepare(const SvTrials *trials, guint index, SvJobOptions *common
 }
 
 SvTrial sv_trials_prepare(const SvTrials *trials, guint index, gpointer options) {
-    return prepare(trials, index, &(SvJobOptions){0}, options);
+    return prepare(trials, index, &(SvJobOptions){}, options);
 }
 
 // A solver only looks at its budget between slices, so it may have gone on for a little longer.

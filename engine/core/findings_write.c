@@ -55,7 +55,7 @@ static void write_trial(Row row, const SvDesign *design, const SvTrial *trial) {
 }
 
 void sv_findings_write_heading(GString *out, const SvDesign *design, SvTableFormat format) {
-    write_trial((Row){out, format, TRUE}, design, &(SvTrial){0});
+    write_trial((Row){out, format, TRUE}, design, &(SvTrial){});
 }
 
 void sv_findings_write_trial(GString *out, const SvDesign *design, const SvTrial *trial,
@@ -77,7 +77,7 @@ static void write_setting(Row row, const SvFindings *findings, guint setting) {
     SvStatistics work = sv_findings_statistics(findings, setting, SV_COST_WORK),
                  time = sv_findings_statistics(findings, setting, SV_COST_SECONDS);
     const SvTrial *first =
-        row.is_heading ? &(SvTrial){0} : g_bytes_get_data(findings->trials->pdata[setting], NULL);
+        row.is_heading ? &(SvTrial){} : g_bytes_get_data(findings->trials->pdata[setting], NULL);
     add_setting(&row, findings->design, setting);
     add_number(&row, "runs", work.runs);
     add_number(&row, "successes", work.successes);

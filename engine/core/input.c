@@ -25,7 +25,7 @@ struct SvInput {
 static gssize read_raw(SvInput *input, char *buffer, gsize size, GError **error) {
     gssize got = TEMP_FAILURE_RETRY(read(input->fd, buffer, size));
     if (got < 0)
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "%s", g_strerror(errno));
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "%s", g_strerror(errno));
     input->bytes_taken += MAX(got, 0);
     return got;
 }
@@ -46,7 +46,7 @@ static gboolean block_starts_with(const SvInput *input, const char *magic, gsize
 }
 
 static gssize fail_damaged(const char *cause, GError **error) {
-    sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+    sv_error_set(error, SV_ERROR_INPUT, (SvPlace){},
                  "the compressed data is damaged or cut short (%s)",
                  cause ? cause : "no cause given");
     return -1;
@@ -83,7 +83,7 @@ static gboolean open_archive(SvInput *input, GError **error) {
 SvInput *sv_input_open(const char *path, GError **error) {
     int fd = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "%s", g_strerror(errno));
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "%s", g_strerror(errno));
         return NULL;
     }
     g_autoptr(SvInput) input = g_new0(SvInput, 1);
@@ -156,7 +156,7 @@ gssize sv_input_read(SvInput *input, char *buffer, gsize size, GError **error) {
     input->bytes_given += MAX(got, 0);
     if (got <= 0 || input->bytes_given <= MAX(BYTES_AT_ANY_RATIO, MOST_RATIO * input->bytes_taken))
         return got;
-    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                  "the compressed data grows past %d MiB and %d times its size, which is the limit; "
                  "if that is meant, decompress the file first",
                  BYTES_AT_ANY_RATIO >> 20, MOST_RATIO);
@@ -164,7 +164,7 @@ gssize sv_input_read(SvInput *input, char *buffer, gsize size, GError **error) {
 }
 
 static GBytes *refuse_size(GError **error) {
-    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                  "the file holds more than %zu MiB, which is the limit", SV_INPUT_MOST_BYTES >> 20);
     return NULL;
 }
@@ -173,7 +173,7 @@ GBytes *sv_input_load(const char *path, GError **error) {
     g_autoptr(SvInput) input = sv_input_open(path, error);
     if (!input)
         return NULL;
-    struct stat status = {0};
+    struct stat status = {};
     if (fstat(input->fd, &status) == 0 && (gsize)status.st_size > SV_INPUT_MOST_BYTES)
         return refuse_size(error);
     gsize length = 0, capacity = status.st_size + BLOCK_BYTES;

@@ -37,8 +37,7 @@ typedef struct {
     gsize struct_bytes;
 } SvOptionTable;
 
-#define SV_OPTION_TABLE(rows, Struct) \
-    { rows, G_N_ELEMENTS(rows), sizeof(Struct) }
+#define SV_OPTION_TABLE(rows, Struct) {rows, G_N_ELEMENTS(rows), sizeof(Struct)}
 
 void sv_options_reset(const SvOptionTable *table, void *values);
 const SvOption *sv_options_find(const SvOptionTable *table, const char *name);

@@ -12,12 +12,12 @@ enum {
     FASTEST_PACE_SHOWN_WHOLE = 120,
 };
 
-static const double SNAPSHOT_SECONDS = 1.0 / 30;
+constexpr double SNAPSHOT_SECONDS = 1.0 / 30;
 // CUDA takes about this long to start, so shorter work is over before the GPU could help.
-static const double COLD_GPU_PAYS_SECONDS = 0.3;
-static const double WARM_GPU_PAYS_SECONDS = 0.02;
+constexpr double COLD_GPU_PAYS_SECONDS = 0.3;
+constexpr double WARM_GPU_PAYS_SECONDS = 0.02;
 // A paced run that falls further behind than this does not hurry to catch up.
-static const double MOST_LAG_SECONDS = 0.02;
+constexpr double MOST_LAG_SECONDS = 0.02;
 
 gpointer sv_job_problem(const SvJob *job) {
     return job->problem;
@@ -285,7 +285,7 @@ static SvOutcome run_on_backend(SvJob *job) {
         if (!sv_job_await_gpu(job))
             return SV_OUTCOME_STOPPED;
         if (sv_device_state() == SV_DEVICE_ABSENT) {
-            sv_error_set(&job->error, SV_ERROR_DEVICE, (SvPlace){0}, "no GPU can be used: %s",
+            sv_error_set(&job->error, SV_ERROR_DEVICE, (SvPlace){}, "no GPU can be used: %s",
                          sv_device_absence());
             return SV_OUTCOME_FAILED;
         }
@@ -296,7 +296,7 @@ static SvOutcome run_on_backend(SvJob *job) {
         return outcome;
     // Whatever the solver made of the zeros it then downloaded, this is the cause.
     g_clear_error(&job->error);
-    sv_error_set(&job->error, SV_ERROR_DEVICE, (SvPlace){0}, "the GPU failed: %s", failure);
+    sv_error_set(&job->error, SV_ERROR_DEVICE, (SvPlace){}, "the GPU failed: %s", failure);
     return SV_OUTCOME_FAILED;
 }
 

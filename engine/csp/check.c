@@ -146,7 +146,7 @@ gint64 sv_csp_cost(SvCspChecker *checker, const gint64 *values) {
     const SvCspConstraint *objective = checker->problem->objective;
     const gint64 *terms = evaluate_terms(checker, objective, values);
     return count_equal(terms, objective->term_count, SV_UNDEFINED) ? SV_UNDEFINED
-           : objective->kind == SV_CSP_EXPRESSION                  ? *terms
+           : objective->kind == SV_CSP_EXPRESSION ? *terms
                                                   : sv_csp_global_value(objective, terms);
 }
 

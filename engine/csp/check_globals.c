@@ -261,7 +261,7 @@ static gboolean instantiation(const Case *c) {
 }
 
 static gboolean clause(const Case *c) {
-    return count_among(c->list, (Values){&(gint64){0}, 1}) < c->list.count;
+    return count_among(c->list, (Values){&(gint64){}, 1}) < c->list.count;
 }
 
 static gboolean regular(const Case *c) {

@@ -531,20 +531,20 @@ gboolean sv_csp_can_expand(const SvCspConstraint *constraint) {
 
 gboolean sv_csp_expand(const SvCspProblem *problem, const SvCspConstraint *constraint,
                        SvCspTakePiece *take, gpointer data) {
-    static void (*const ways[SV_CSP_KINDS])(Builder * b) = {[SV_CSP_ALL_DIFFERENT] = all_different,
-                                                            [SV_CSP_ALL_EQUAL] = all_equal,
-                                                            [SV_CSP_ORDERED] = ordered,
-                                                            [SV_CSP_LEX] = lex,
-                                                            [SV_CSP_PRECEDENCE] = precedence,
-                                                            [SV_CSP_CARDINALITY] = cardinality,
-                                                            [SV_CSP_ELEMENT] = element,
-                                                            [SV_CSP_CHANNEL] = channel,
-                                                            [SV_CSP_NO_OVERLAP] = no_overlap,
-                                                            [SV_CSP_CUMULATIVE] = cumulative,
-                                                            [SV_CSP_BIN_PACKING] = bin_packing,
-                                                            [SV_CSP_KNAPSACK] = knapsack,
-                                                            [SV_CSP_INSTANTIATION] = instantiation,
-                                                            [SV_CSP_CLAUSE] = clause};
+    static void (*const ways[SV_CSP_KINDS])(Builder *b) = {[SV_CSP_ALL_DIFFERENT] = all_different,
+                                                           [SV_CSP_ALL_EQUAL] = all_equal,
+                                                           [SV_CSP_ORDERED] = ordered,
+                                                           [SV_CSP_LEX] = lex,
+                                                           [SV_CSP_PRECEDENCE] = precedence,
+                                                           [SV_CSP_CARDINALITY] = cardinality,
+                                                           [SV_CSP_ELEMENT] = element,
+                                                           [SV_CSP_CHANNEL] = channel,
+                                                           [SV_CSP_NO_OVERLAP] = no_overlap,
+                                                           [SV_CSP_CUMULATIVE] = cumulative,
+                                                           [SV_CSP_BIN_PACKING] = bin_packing,
+                                                           [SV_CSP_KNAPSACK] = knapsack,
+                                                           [SV_CSP_INSTANTIATION] = instantiation,
+                                                           [SV_CSP_CLAUSE] = clause};
     g_auto(Builder) b = begin(problem, constraint, take, data);
     if (constraint->kind != SV_CSP_ALL_DIFFERENT)
         require_defined(&b);

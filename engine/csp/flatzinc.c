@@ -311,7 +311,7 @@ static void add_output(Parser *parser, const char *name, const Type *type, const
 }
 
 static gboolean parse_declaration(Parser *parser) {
-    Type type = {0};
+    Type type = {};
     SvFznValue output, value;
     g_autofree char *name = parse_type(parser, &type) ? take_name(parser) : NULL;
     if (!name || !parse_annotations(parser, &output))

@@ -17,7 +17,7 @@ static gboolean limit(SvCspProblem *problem, guint variable, SvRange range) {
     const SvDomain *domain = sv_csp_variable(problem, variable)->domain;
     SvRange old = sv_domain_range(domain), new = {old.first == ANY.first ? range.first : old.first,
                                                   old.last == ANY.last ? range.last : old.last};
-    if (new.first == old.first &&new.last == old.last)
+    if (new.first == old.first && new.last == old.last)
         return FALSE;
     g_autoptr(SvDomain) hull = sv_domain_new(&new, 1);
     g_autoptr(SvDomain) both = sv_domain_intersect(domain, hull);

@@ -133,7 +133,7 @@ static void valued(Call *call) {
 
 static void all_different(Call *call) {
     push(call, call->arguments);
-    call->draft.table = call->op ? sv_csp_table_new(&(gint64){0}, 1, 1, FALSE) : NULL;
+    call->draft.table = call->op ? sv_csp_table_new(&(gint64){}, 1, 1, FALSE) : NULL;
 }
 
 static void occurrences(Call *call) {

@@ -184,7 +184,7 @@ static gboolean parse_rule(Parser *parser) {
     SvScan *scan = &parser->scan;
     if (take_call(scan, "allDifferent") || take_call(scan, "alldiff")) {
         parser->draft.kind = SV_CSP_ALL_DIFFERENT;
-        return parse_list(parser, ')', &(guint){0});
+        return parse_list(parser, ')', &(guint){});
     }
     if (take_call(scan, "sum"))
         return parse_part(parser, SV_CSP_SUM, SV_PART_LIST, ')') && parse_condition(parser);

@@ -31,12 +31,12 @@ GBytes *sv_csp_gather(const char *path, GBytes *bytes, GError **error) {
     int status;
     if (!g_spawn_sync(NULL, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &flat,
                       &complaint, &status, NULL)) {
-        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){},
                      "a MiniZinc model needs the program minizinc, which is not installed");
         return NULL;
     }
     if (status != 0) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "minizinc says: %s",
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "minizinc says: %s",
                      g_strstrip(complaint));
         return NULL;
     }

@@ -54,7 +54,7 @@ void sv_transpose_bits(const guint64 *from, guint rows, guint columns, guint64 *
     gsize row_words = SV_WORDS_FOR(columns), column_words = SV_WORDS_FOR(rows);
     for (guint down = 0; down < column_words; down++) {
         for (guint across = 0; across < row_words; across++) {
-            guint64 block[64] = {0};
+            guint64 block[64] = {};
             for (guint row = down * 64; row < MIN(rows, down * 64 + 64); row++)
                 block[row % 64] = from[row * row_words + across];
             transpose_block(block);

@@ -107,7 +107,7 @@ SvOutcome sv_csp_search(SvCspRun *run) {
     sv_job_begin_phase(run->job, "search");
     g_autofree float *weights = starting_weights(run);
     g_autofree guint *leaders = find_parts(run->compiled);
-    g_auto(SvCspSearch) search = {0};
+    g_auto(SvCspSearch) search = {};
     sv_csp_search_init(&search, run, weights);
     g_autofree SvCspItem *root = root_of(&search, weights);
     gboolean has_parts = FALSE;

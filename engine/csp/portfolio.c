@@ -6,8 +6,11 @@
 #include "kernels/csp/teams.h"
 
 // Most problems are solved before a rival would have got ready.
-static const double CLAUSES_DELAY = 0.02, RIVAL_DELAY = 0.1, RIVAL_SHARE = 0.2, GPU_DELAY = 0.5,
-                    GPU_POLL_SECONDS = 0.005;
+constexpr double CLAUSES_DELAY = 0.02;
+constexpr double RIVAL_DELAY = 0.1;
+constexpr double RIVAL_SHARE = 0.2;
+constexpr double GPU_DELAY = 0.5;
+constexpr double GPU_POLL_SECONDS = 0.005;
 
 static gboolean poll(gpointer racer) {
     return sv_racer_poll(racer);
@@ -221,7 +224,7 @@ static SvOutcome lead_with_clauses(SvCspRun *run) {
 static SvOutcome improve_with_bit_sets(SvCspRun *run) {
     for (;;) {
         g_autoptr(SvCspProblem) bounded = sv_csp_bounded_problem(run->problem, run->most_cost);
-        g_auto(SvCspRun) round = {0};
+        g_auto(SvCspRun) round = {};
         sv_csp_run_init(&round, run->job, bounded, run->error);
         round.outer = run;
         round.race = run->race;
@@ -260,7 +263,7 @@ SvOutcome sv_csp_run(SvCspRun *run) {
     SvCspOptions *options = &run->options;
     if (options->method >= SV_CSP_METHOD_CP && options->consistency == SV_CSP_CONSISTENCY_PATH) {
         sv_error_set(
-            run->error, SV_ERROR_USAGE, (SvPlace){0},
+            run->error, SV_ERROR_USAGE, (SvPlace){},
             "path consistency goes with forward checking, full look-ahead or backtracking");
         return SV_OUTCOME_FAILED;
     }

@@ -151,7 +151,7 @@ gint64 sv_csp_copy_witness(SvCspRun *run, gint64 *values) {
 }
 
 SvOutcome sv_csp_fail_check(const SvCspRun *run) {
-    sv_error_set(run->error, SV_ERROR_CHECK, (SvPlace){0},
+    sv_error_set(run->error, SV_ERROR_CHECK, (SvPlace){},
                  "a solution failed its check; this is a bug in Solvarium");
     return SV_OUTCOME_FAILED;
 }

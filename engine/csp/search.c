@@ -8,7 +8,9 @@
 enum { SINK_BYTES = 1 << 16, FIRST_BUDGET = 256 };
 
 // A search that ends within its first slice never wakes a thread.
-static const double SOLO_SECONDS = 0.001, CHUNK_SECONDS = 50e-6, BEGGING_SECONDS = 0.0005;
+constexpr double SOLO_SECONDS = 0.001;
+constexpr double CHUNK_SECONDS = 50e-6;
+constexpr double BEGGING_SECONDS = 0.0005;
 
 guint sv_csp_sink_capacity(const SvCspSearch *search, gsize bytes) {
     return search->goal == SV_CSP_ALL
@@ -158,7 +160,7 @@ void sv_csp_add_tally(SvCspTally *sum, SvCspTally *emptied) {
         sum->map[i] += emptied->map[i];
     for (int i = 0; i < SV_DEPTH_BINS; i++)
         sum->depths[i] += emptied->depths[i];
-    *emptied = (SvCspTally){0};
+    *emptied = (SvCspTally){};
 }
 
 static void publish_sample(SvCspSearch *search) {

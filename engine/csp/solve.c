@@ -92,7 +92,7 @@ static gboolean is_proof(const SvCspRun *run) {
 
 static SvOutcome solve_once(Solve *solve, const SvCspProblem *problem) {
     SvCspAnswer *answer = solve->answer;
-    g_auto(SvCspRun) run = {0};
+    g_auto(SvCspRun) run = {};
     sv_csp_run_init(&run, solve->job, problem, solve->error);
     SvOutcome outcome = run_and_record(solve, &run);
     g_free(answer->count);
@@ -128,7 +128,7 @@ static SvCspProblem *limit_colours(const SvCspProblem *problem, const guint *ord
 static SvOutcome try_colours(Solve *solve, const guint *order, guint colours, double seconds,
                              guint *used) {
     g_autoptr(SvCspProblem) limited = limit_colours(solve->problem, order, colours);
-    g_auto(SvCspRun) run = {0};
+    g_auto(SvCspRun) run = {};
     sv_csp_run_init(&run, solve->job, limited, solve->error);
     run.deadline = seconds > 0 && !sv_csp_is_followed(&run) ? sv_now() + seconds : 0;
     SvOutcome outcome = run_and_record(solve, &run);
@@ -180,7 +180,7 @@ static SvOutcome try_without(Solve *solve, const GArray *kept, guint first, guin
         if (i < first || i >= end)
             sv_csp_add_constraint(part, sv_csp_constraint_ref(sv_csp_constraint(
                                             solve->problem, g_array_index(kept, guint, i))));
-    g_auto(SvCspRun) run = {0};
+    g_auto(SvCspRun) run = {};
     sv_csp_run_init(&run, solve->job, part, solve->error);
     run.options = (SvCspOptions){SV_CSP_FIRST};
     run.is_quiet = TRUE;
@@ -221,7 +221,7 @@ static SvOutcome run_job(SvJob *job, GError **error) {
     *answer = (SvCspAnswer){.count = g_strdup("0"), .counted_checks = TRUE};
     sv_job_set_answer(job, answer, free_answer);
     if (problem->wants_fewest_colours && goal != SV_CSP_FIRST) {
-        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0}, "that needs a given number of colours");
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "that needs a given number of colours");
         return SV_OUTCOME_FAILED;
     }
     Solve solve = {job, problem, answer, .error = error};

@@ -39,7 +39,7 @@ gboolean sv_xcsp3_cells(SvCspReader *reader, SvScan at, const char *word, int *i
     if ((*index = GPOINTER_TO_INT(g_hash_table_lookup(reader->arrays, name)) - 1) < 0)
         return sv_scan_fail(&at, "there is no array \"%s\"", name);
     const SvCspArray *array = &g_array_index(reader->problem->arrays, SvCspArray, *index);
-    SvRange ranges[SV_CSP_MOST_DIMENSIONS] = {0};
+    SvRange ranges[SV_CSP_MOST_DIMENSIONS] = {};
     SvScan scan = sv_scan_text(word + length, NULL);
     gboolean fits = TRUE;
     for (guint i = 0; i < array->dimensions; i++)
@@ -107,7 +107,7 @@ static gboolean assign_domain(SvCspReader *reader, const SvXml *element, int arr
 // `source` is the element that holds the domains, which differs from `element` under "as".
 static gboolean read_array(SvCspReader *reader, const SvXml *element, const SvXml *source,
                            const char *id) {
-    SvCspArray shape = {0};
+    SvCspArray shape = {};
     guint cell_count = 0;
     if (!read_sizes(reader, element, &shape, &cell_count) ||
         !sv_reader_spend_on_cells(reader, cell_count, id, element->place))
@@ -178,7 +178,7 @@ static gboolean are_few_enough(SvCspReader *reader, const SvXml *variables) {
     SV_XML_FOR_CHILDREN (element, variables) {
         guint cell_count = 0;
         if (sv_xml_is(element, "array") && !element->first_child &&
-            !read_sizes(reader, element, &(SvCspArray){0}, &cell_count))
+            !read_sizes(reader, element, &(SvCspArray){}, &cell_count))
             return FALSE;
         if (!sv_reader_may_have(reader, total += cell_count, element->place))
             return FALSE;

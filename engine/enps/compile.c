@@ -285,7 +285,7 @@ GError *sv_enps_explain_fault(const SvEnpsModel *model, SvEnpsHalt halt) {
     g_autofree char *where =
         in_program ? sv_enps_model_name_program(model, program) : g_strdup("the stop condition");
     GError *error = NULL;
-    sv_error_set(&error, SV_ERROR_INPUT, in_program ? model->programs[program].place : (SvPlace){0},
+    sv_error_set(&error, SV_ERROR_INPUT, in_program ? model->programs[program].place : (SvPlace){},
                  "step %" G_GUINT64_FORMAT ", %s: %s%s", SV_ENPS_HALT_STEP(halt), where,
                  sv_enps_fault_text(SV_ENPS_HALT_FAULT(halt)),
                  stage == SV_ENPS_IN_SHARE ? " on adding its share" : "");

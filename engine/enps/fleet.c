@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { FEWEST_ROBOTS_ON_GPU = 1000 };
-static const double SECONDS_FOR_A_BODY = 1e-7;
+constexpr double SECONDS_FOR_A_BODY = 1e-7;
 
 static gboolean compile_group(SvEnpsFleet *fleet, guint index, GError **error) {
     const SvEnpsOptions *options = fleet->options;

@@ -63,7 +63,7 @@ gboolean sv_enps_add_operator(GArray *nodes, SvEnpsOperator operation, GError **
         g_array_set_size(nodes, nodes->len - 1);
         return TRUE;
     }
-    SvEnpsNode first = SV_ENPS_OPERANDS(operation) == 2 ? *(last - last->size) : (SvEnpsNode){0};
+    SvEnpsNode first = SV_ENPS_OPERANDS(operation) == 2 ? *(last - last->size) : (SvEnpsNode){};
     SvEnpsNode node = {.size = first.size + last->size + 1,
                        .depth = MAX(first.depth, last->depth) + 1,
                        .operation = operation};

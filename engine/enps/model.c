@@ -30,7 +30,7 @@ guint32 sv_enps_model_find(const SvEnpsModel *model, const char *name) {
 guint32 sv_enps_model_need(const SvEnpsModel *model, const char *name, GError **error) {
     guint32 variable = sv_enps_model_find(model, name);
     if (variable == SV_ENPS_NONE)
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "the model has no variable \"%.80s\"",
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "the model has no variable \"%.80s\"",
                      name);
     return variable;
 }

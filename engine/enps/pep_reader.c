@@ -191,7 +191,7 @@ static void declare_lists(Reader *reader, guint32 membrane, SvEnpsKind kind) {
     for (guint i = 0; i < names->len && !lexer->error; i++) {
         SvEnpsToken name = g_array_index(names, SvEnpsToken, i);
         SvEnpsToken value =
-            i < values->len ? g_array_index(values, SvEnpsToken, i) : (SvEnpsToken){0};
+            i < values->len ? g_array_index(values, SvEnpsToken, i) : (SvEnpsToken){};
         GArray *declarations = reader->builder.declarations;
         sv_enps_builder_declare(&reader->builder,
                                 (SvEnpsDeclaration){symbol_of(lexer, name, &reader->builder),

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { MOST_AXIS_VALUES = 1 << 24 };
-static const double MOST_POINTS = 1e12;
+constexpr double MOST_POINTS = 1e12;
 
 static void clear_axis(gpointer axis) {
     g_free(((SvEnpsAxis *)axis)->values);
@@ -65,18 +65,17 @@ gboolean sv_enps_problem_choose_group(SvEnpsProblem *problem, const char *name, 
 
 static guint32 need_weight(const SvEnpsProblem *problem, const char *name, GError **error) {
     if (!problem->scene->groups->len) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "the arena has no robots");
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "the arena has no robots");
         return SV_ENPS_NONE;
     }
     const SvEnpsGroup *group = sv_enps_scene_group(problem->scene, problem->group);
     guint32 variable = sv_enps_model_find(group->model, name);
     const SvEnpsWire *input = sv_enps_input_of(group, variable);
     if (variable == SV_ENPS_NONE)
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){},
                      "the controller of group %s has no variable \"%.80s\"", group->name, name);
     else if (input && !sv_enps_is_constant(group, input))
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "a sensor sets \"%s\" at each tick",
-                     name);
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "a sensor sets \"%s\" at each tick", name);
     return variable;
 }
 
@@ -116,9 +115,9 @@ static SvEnpsLexer start_assignment(const SvEnpsProblem *problem, const char *te
     *variable = problem->scene ? need_weight(problem, g_strstrip(name), &error)
                                : sv_enps_model_need(problem->model, g_strstrip(name), &error);
     if (!sign)
-        sv_enps_refuse(&lexer, (SvPlace){0}, "expected a name and \"=\"");
+        sv_enps_refuse(&lexer, (SvPlace){}, "expected a name and \"=\"");
     if (error)
-        sv_enps_refuse_with(&lexer, (SvPlace){0}, error);
+        sv_enps_refuse_with(&lexer, (SvPlace){}, error);
     return lexer;
 }
 
@@ -177,7 +176,7 @@ static void read_range(SvEnpsLexer *lexer, double from, GArray *values) {
     sv_enps_expect(lexer, ':', "\":\" and how many values to take");
     double count = sv_enps_expect_number(lexer).number;
     if (count < 2 || count > MOST_AXIS_VALUES || count != floor(count))
-        sv_enps_refuse(lexer, (SvPlace){0},
+        sv_enps_refuse(lexer, (SvPlace){},
                        "in FROM:TO:COUNT, the count is a whole number from 2 to %d",
                        MOST_AXIS_VALUES);
     double scale = pow(10, 13 - floor(log10(MAX(fabs(from), fabs(to)))));
@@ -188,7 +187,7 @@ static void read_range(SvEnpsLexer *lexer, double from, GArray *values) {
             fabs(to - from) * scale > 1000 * count)
             value = round(value * scale) / scale + 0;
         if (!isfinite(value))
-            sv_enps_refuse(lexer, (SvPlace){0}, "the range is too large");
+            sv_enps_refuse(lexer, (SvPlace){}, "the range is too large");
         g_array_append_val(values, value);
     }
 }

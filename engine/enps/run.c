@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A large model's snapshots may take about this much of the time.
-static const double SNAPSHOT_SHARE = 0.1;
+constexpr double SNAPSHOT_SHARE = 0.1;
 
 typedef struct {
     SvJob *job;

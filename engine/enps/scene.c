@@ -7,7 +7,9 @@
 
 enum { FORMAT_VERSION = 1, MOST_NUMBERS = 5, MOST_STEPS_PER_TICK = 1000, MOST_SCATTERS = 1000 };
 // Positions are floats, which are 0.06 mm apart at a kilometre.
-static const double LARGEST_SIDE = 1000, SMALLEST_SIDE = 0.1, WALL_THICKNESS = 0.02;
+constexpr double LARGEST_SIDE = 1000;
+constexpr double SMALLEST_SIDE = 0.1;
+constexpr double WALL_THICKNESS = 0.02;
 
 const char *const sv_enps_sense_names[SV_ENPS_SENSES] = {
     "ps0", "ps1", "ps2",     "ps3",   "ps4",     "ps5",    "ps6",  "ps7",

@@ -10,7 +10,7 @@ enum {
     FEWEST_PROGRAMS_ON_GPU = 8192,
     GPU_THREAD_SLOWNESS = 200, // against a CPU thread, for one long sum or formula
 };
-static const double LAUNCH_SECONDS = SV_SLICE_SECONDS / 2;
+constexpr double LAUNCH_SECONDS = SV_SLICE_SECONDS / 2;
 
 SvEnpsCode *sv_enps_compile_problem(const SvEnpsProblem *problem, SvEnpsRules rules,
                                     GError **error) {
@@ -85,7 +85,7 @@ void sv_enps_step_take(SvEnpsStep *step, SvEnpsInstances *instance) {
 }
 
 SvEnpsStep *sv_enps_first_step(const SvEnpsModel *model) {
-    g_autoptr(SvEnpsCode) code = sv_enps_compile(model, (SvEnpsRules){0}, NULL, NULL);
+    g_autoptr(SvEnpsCode) code = sv_enps_compile(model, (SvEnpsRules){}, NULL, NULL);
     g_autofree double *values = sv_enps_model_initial_values(model);
     SvEnpsInstances instance;
     sv_enps_instances_init(&instance, sv_enps_space_new(NULL, 1), code, 1, 0);

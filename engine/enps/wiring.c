@@ -119,7 +119,7 @@ GError *sv_enps_explain_robot_fault(const SvEnpsScene *scene, guint32 robot, SvE
     GError *error =
         in_wire ? explain_wire_fault(group, halt) : sv_enps_explain_fault(group->model, halt);
     if (!in_wire && group->model_path)
-        sv_error_move(&error, (SvPlace){0});
+        sv_error_move(&error, (SvPlace){});
     g_prefix_error(&error, "robot %u (group %s), tick %" G_GUINT64_FORMAT ", ", robot, group->name,
                    SV_DIVIDE_UP(SV_ENPS_HALT_STEP(halt), group->steps_per_tick));
     return error;

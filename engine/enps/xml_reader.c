@@ -152,7 +152,7 @@ static gboolean read_formula(SvEnpsBuilder *builder, const SvXml *element, GErro
 
 static gboolean read_shares(SvEnpsBuilder *builder, const SvXml *protocol, GError **error) {
     SV_XML_FOR_CHILDREN (target, protocol) {
-        SvEnpsShare share = {0};
+        SvEnpsShare share = {};
         if (!sv_xml_is(target, "repartitionVariable"))
             return refuse_element(target, protocol, error);
         if (!sv_xml_need_attribute(target, "contribution", error) ||

@@ -152,7 +152,7 @@ char *sv_enps_write_xml(const SvEnpsModel *model, GError **error) {
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                      "<membraneSystem type=\"ENPS\" xmlns=\"http://www.example.org\">");
     g_autofree bool *is_gate = g_new0(bool, model->variable_count);
-    Writer writer = {model, out, is_gate, !is_in_order(model, model->skin, &(guint32){0}),
+    Writer writer = {model, out, is_gate, !is_in_order(model, model->skin, &(guint32){}),
                      .too_deep = SV_ENPS_NONE};
     guint32 protocol_size = LEAST_PROTOCOL_SIZE, function_size = LEAST_FUNCTION_SIZE;
     for (guint32 i = 0; i < model->program_count; i++) {

@@ -67,7 +67,7 @@ static void place_arcs(gpointer data, gsize begin, gsize end, int worker) {
     const Sorting *sorting = data;
     const SvPathGraph *graph = sorting->graph;
     for (guint32 node = begin; node < end; node++) {
-        guint placed[SECTORS] = {0};
+        guint placed[SECTORS] = {};
         SV_PATH_FOR_EDGES (edge, graph, node) {
             int sector = leaving_sector(graph, node, edge->to, edge->via);
             graph->arcs[graph->nodes[node].first_edge + sorting->starts[node][sector] +

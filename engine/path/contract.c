@@ -28,7 +28,7 @@ static SvPathEdge *edge_between(const Shrinking *work, guint32 from, guint32 to)
 
 static gboolean may_go(const Shrinking *work, const Vertex *vertex) {
     const SvPathEdge *edges = work->edges + vertex->first;
-    guint gains[MOST_DEGREE] = {0}, added = 0;
+    guint gains[MOST_DEGREE] = {}, added = 0;
     if (vertex->count <= 2)
         return TRUE;
     for (guint a = 0; a < vertex->count; a++) {

@@ -5,7 +5,7 @@
 #include "engine/path/check.h"
 
 enum { ROWS_IN_A_PART = 16 };
-static const double CPU_CELLS_A_SECOND = 3e7;
+constexpr double CPU_CELLS_A_SECOND = 3e7;
 
 SvPathField *sv_path_field_ref(const SvPathField *field) {
     return g_atomic_rc_box_acquire((SvPathField *)field);
@@ -136,7 +136,7 @@ static SvOutcome run_job(SvJob *job, GError **error) {
     summary->field = sv_path_field_ref(field);
     if (!inspect(job, field, goal_cells) ||
         (world->has_start && !deliver_route(job, world, summary))) {
-        sv_error_set(error, SV_ERROR_CHECK, (SvPlace){0}, "the flow field failed its check");
+        sv_error_set(error, SV_ERROR_CHECK, (SvPlace){}, "the flow field failed its check");
         return SV_OUTCOME_FAILED;
     }
     sv_job_set_work(job, "cells", field->reached);

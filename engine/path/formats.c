@@ -62,10 +62,10 @@ GBytes *sv_path_write(const SvPathWorld *world, SvPathFormat format, GError **er
     if (format == SV_PATH_FORMAT_TMX)
         return sv_path_write_tmx(world);
     if (format != SV_PATH_FORMAT_MAP && format != SV_PATH_FORMAT_PNG)
-        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){},
                      "a map is written as .tmx, .map or .png");
     else if (dearest > 1)
-        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){},
                      "this map has terrain costs, which only .tmx can hold");
     else
         return format == SV_PATH_FORMAT_MAP ? sv_path_write_map(world->map)

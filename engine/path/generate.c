@@ -150,7 +150,7 @@ SvPathQuery sv_path_pick_ends(const SvPathMap *map) {
             largest = regions[cell];
     SvPathPoint ends[2] = {{0, 0}, {map->width - 1, map->height - 1}};
     int gaps[] = {G_MAXINT, G_MAXINT};
-    for (SvPathPoint point = {0}; point.y < map->height; point.y++) {
+    for (SvPathPoint point = {}; point.y < map->height; point.y++) {
         for (point.x = 0; point.x < map->width; point.x++) {
             for (int i = 0; i < 2 && regions[sv_path_cell(map, point)] == largest; i++) {
                 int gap = ABS(point.x - map->width * (1 + 10 * i) / 12) +

@@ -6,7 +6,7 @@
 
 // How many steps of a unit make a slice.
 enum { STEPS_FOR_A_THREAD = 1 << 21, STEPS_FOR_THE_GPU = 1 << 28, MOST_TICKS = 1 << 14 };
-static const double CPU_STEPS_A_SECOND = 1.5e8;
+constexpr double CPU_STEPS_A_SECOND = 1.5e8;
 
 static SvPathUnit *scatter(const SvPathField *field, guint count, guint64 seed, guint *at_goal) {
     g_autofree guint32 *cells = g_new0(guint32, field->reached + 1);

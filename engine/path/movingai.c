@@ -41,7 +41,7 @@ static GBytes *decode_text(GBytes *bytes, GError **error) {
     gsize size = 0;
     const char *data = text ? g_bytes_get_data(text, &size) : NULL;
     if (text && (!size || strlen(data) != size)) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){},
                      size ? "this is not a text file" : "the file is empty");
         return NULL;
     }
@@ -95,8 +95,8 @@ static gboolean read_header(Line *line, int *width, int *height, GError **error)
 }
 
 // One more than the cost; 0 for no letter of the format. Swamp can be walked into, and water not.
-static const guint8 meanings[256] = {
-    ['.'] = 2, ['G'] = 2, ['S'] = 2, ['@'] = 1, ['O'] = 1, ['T'] = 1, ['W'] = 1};
+static const guint8 meanings[256] = {['.'] = 2, ['G'] = 2, ['S'] = 2, ['@'] = 1,
+                                     ['O'] = 1, ['T'] = 1, ['W'] = 1};
 
 static gboolean read_row(const Line *line, SvPathMap *map, int y, GError **error) {
     int length = (int)MIN(line->end - line->begin, G_MAXINT);
@@ -223,7 +223,7 @@ GArray *sv_path_read_scenario(GBytes *bytes, const SvPathMap *map, GError **erro
     GArray *records = g_array_new(FALSE, FALSE, sizeof(SvPathRecord));
     g_array_set_clear_func(records, clear_record);
     for (Line line = {g_bytes_get_data(text, NULL)}; next_query_line(&line);) {
-        SvPathRecord record = {0};
+        SvPathRecord record = {};
         read_query(&line, map, &record.query, &record.error);
         g_array_append_val(records, record);
     }
@@ -260,7 +260,7 @@ char *sv_path_find_map(const char *scenario_path, GBytes *bytes, GError **error)
         path = existing_map(folder, own);
     }
     if (!path)
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){},
                      "this is a scenario, and %s is not in the same folder", name);
     return path;
 }

@@ -6,7 +6,7 @@
 enum { DARKEST_GROUND = 128 };
 
 static void report(const png_image *image, GError **error) {
-    sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "the PNG image is damaged: %s",
+    sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "the PNG image is damaged: %s",
                  image->message);
 }
 

@@ -115,13 +115,13 @@ void sv_path_write_field(FILE *file, const SvPathField *field, SvPathLayout layo
     fputs(is_json ? "{\"columns\":[\"x\",\"y\",\"length\",\"dx\",\"dy\"],\"cells\":["
                   : "x,y,length,dx,dy\n",
           file);
-    for (SvPathPoint point = {0}; point.y < field->map->height; point.y++) {
+    for (SvPathPoint point = {}; point.y < field->map->height; point.y++) {
         for (point.x = 0; point.x < field->map->width; point.x++) {
             guint32 cell = sv_path_cell(field->map, point), arrow = field->arrows[cell];
             if (arrow == SV_PATH_NO_WAY)
                 continue;
             SvPathPoint step = arrow == SV_PATH_AT_GOAL
-                                   ? (SvPathPoint){0}
+                                   ? (SvPathPoint){}
                                    : (SvPathPoint){sv_path_dx(arrow), sv_path_dy(arrow)};
             append_point(g_string_append(out, before), point, SV_PATH_CSV);
             append_length(g_string_append_c(out, ','),

@@ -234,7 +234,7 @@ static SvOutcome finish_batch(Run *run, GError **error) {
     deliver(run);
     const SvPathRoute *ours = run->runners[0].routes, *theirs = run->runners[1].routes;
     if (theirs && ours->is_found && ours->cost != theirs->cost) {
-        sv_error_set(error, SV_ERROR_CHECK, (SvPlace){0}, "the two methods disagree");
+        sv_error_set(error, SV_ERROR_CHECK, (SvPlace){}, "the two methods disagree");
         return SV_OUTCOME_FAILED;
     }
     return SV_OUTCOME_DONE;

@@ -9,7 +9,7 @@
 enum { TILE_PIXELS = 16 };
 
 static void append_picture(GString *out, guint cost) {
-    static const guint8 pixels[TILE_PIXELS * TILE_PIXELS] = {0};
+    static const guint8 pixels[TILE_PIXELS * TILE_PIXELS] = {};
     guint8 grey = cost ? 120 + 220 / (cost + 1) : 40, data[256];
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = TILE_PIXELS,
@@ -27,7 +27,7 @@ static void append_picture(GString *out, guint cost) {
 }
 
 static void append_tileset(GString *out, const SvPathMap *map) {
-    gboolean is_used[SV_PATH_MOST_COST + 1] = {0};
+    gboolean is_used[SV_PATH_MOST_COST + 1] = {};
     guint count = 0;
     for (gsize i = 0; i < sv_path_cell_count(map); i++)
         is_used[map->costs[i]] = TRUE;

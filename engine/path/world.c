@@ -4,7 +4,7 @@
 
 SvPathMap *sv_path_map_new(gint64 width, gint64 height, guint8 cost, GError **error) {
     if (MIN(width, height) < 1 || MAX(width, height) > SV_PATH_MOST_SIDE) {
-        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                      "the map is %" G_GINT64_FORMAT "x%" G_GINT64_FORMAT
                      ", and a side must have 1 to %d cells",
                      width, height, SV_PATH_MOST_SIDE);

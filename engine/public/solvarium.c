@@ -62,7 +62,7 @@ static gboolean begin_call(Call *call, const char *text, const char *options,
 }
 
 static SolvariumResult refuse(Call *call, const char *why) {
-    sv_error_set(&call->error, SV_ERROR_USAGE, (SvPlace){0}, "%s", why);
+    sv_error_set(&call->error, SV_ERROR_USAGE, (SvPlace){}, "%s", why);
     return SOLVARIUM_FAILED;
 }
 
@@ -148,7 +148,7 @@ SolvariumResult solvarium_count_solutions(const char *problem, const char *optio
     if (!begin_call(&call, problem, options, &sv_csp_option_table, &own))
         return SOLVARIUM_FAILED;
     own.goal = SV_CSP_COUNT;
-    SolvariumResult result = search(&call, &own, (Solutions){0});
+    SolvariumResult result = search(&call, &own, (Solutions){});
     if (result == SOLVARIUM_SOLVED || result == SOLVARIUM_NO_SOLUTION)
         *count = g_strdup(((const SvCspAnswer *)sv_job_answer(call.job))->count);
     return result;
@@ -273,8 +273,8 @@ SolvariumResult solvarium_find_route(const guint8 *costs, int width, int height,
     g_autoptr(SvPathMap) map = NULL;
     if (!begin_call(&call, "", options, &sv_path_option_table, &own) ||
         !(map = sv_path_map_new(width, height, 1, &call.error)) ||
-        !sv_path_need_inside(map, query.start, "start", (SvPlace){0}, &call.error) ||
-        !sv_path_need_inside(map, query.goal, "goal", (SvPlace){0}, &call.error))
+        !sv_path_need_inside(map, query.start, "start", (SvPlace){}, &call.error) ||
+        !sv_path_need_inside(map, query.goal, "goal", (SvPlace){}, &call.error))
         return SOLVARIUM_FAILED;
     if (own.method == SV_PATH_FLOW)
         return refuse(&call, "a flow field is not a method for one route");

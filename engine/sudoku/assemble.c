@@ -76,7 +76,7 @@ typedef struct {
 static Block gather(const SvAssembler *assembler) {
     const SvLine *end = assembler->rows + assembler->row_count;
     Block block = {.count = 0};
-    int votes[SV_SUDOKU_MOST_SIZE + 1] = {0}, width = 0;
+    int votes[SV_SUDOKU_MOST_SIZE + 1] = {}, width = 0;
     char filler = 0;
     for (const SvLine *row = assembler->rows; row < end; row++) {
         if (row->is_only_filler)
@@ -177,7 +177,7 @@ static gboolean may_start_with_gap(const Block *block) {
 // Whether a digit is repeated when the block's rows from `first` on are the top of a grid.
 static gboolean clashes_from(const Block *block, int first) {
     const int size = block->shape->size;
-    guint8 cells[SV_SUDOKU_MOST_CELLS] = {0}, clashes[SV_SUDOKU_MOST_CELLS];
+    guint8 cells[SV_SUDOKU_MOST_CELLS] = {}, clashes[SV_SUDOKU_MOST_CELLS];
     for (int row = first; row < size; row++)
         for (int i = 0; i < MIN(block->rows[row]->count, size); i++)
             if (block->rows[row]->symbols[i] <= size)

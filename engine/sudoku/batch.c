@@ -19,7 +19,7 @@ enum {
 };
 
 // What it takes to move a grid to the GPU and back.
-static const double GPU_SECONDS_PER_GRID = 15e-9;
+constexpr double GPU_SECONDS_PER_GRID = 15e-9;
 
 typedef struct {
     void *states, *frames;
@@ -136,7 +136,7 @@ static gboolean run_on_gpu(SvBatchRunner *runner, const SvExactBatch *batch, SvK
     sv_stream_upload(stream, device->grids, batch->grids, batch->count * sizeof *batch->grids);
     sv_stream_upload(stream, device->counts, batch->counts, count_bytes);
     SvGrid grid = {device->threads / SV_EXACT_BLOCK_THREADS, SV_EXACT_BLOCK_THREADS};
-    SvExactTally tally = {0};
+    SvExactTally tally = {};
     do {
         tally = (SvExactTally){MIN(tally.next, batch->count)};
         sv_stream_upload(stream, device->tally, &tally, sizeof tally);

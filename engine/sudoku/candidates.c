@@ -2,7 +2,7 @@
 
 gboolean sv_sudoku_state_init(SvSudokuState *state, const SvSudokuShape *shape,
                               const guint8 *cells) {
-    SvDigits used[SV_HOUSE_KINDS * SV_SUDOKU_MOST_SIZE] = {0}, repeated = 0;
+    SvDigits used[SV_HOUSE_KINDS * SV_SUDOKU_MOST_SIZE] = {}, repeated = 0;
     state->grid.shape = shape;
     state->empty_count = 0;
     for (int cell = 0; cell < shape->cell_count; cell++) {

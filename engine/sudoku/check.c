@@ -1,8 +1,9 @@
 // The rules of Sudoku, stated once more and as plainly as speed allows.
 #include "engine/sudoku/rules.h"
 
-static inline __attribute__((always_inline)) gboolean
-obeys_rules(int box_rows, int box_columns, const guint8 *givens, const guint8 *solution) {
+static inline __attribute__((always_inline)) gboolean obeys_rules(int box_rows, int box_columns,
+                                                                  const guint8 *givens,
+                                                                  const guint8 *solution) {
     const int size = box_rows * box_columns;
     guint8 faults = 0;
     for (int cell = 0; cell < size * size; cell++)
@@ -11,9 +12,9 @@ obeys_rules(int box_rows, int box_columns, const guint8 *givens, const guint8 *s
     if (faults)
         return FALSE;
 
-    guint32 columns[SV_SUDOKU_MOST_SIZE] = {0}, in_every_house = ~0u;
+    guint32 columns[SV_SUDOKU_MOST_SIZE] = {}, in_every_house = ~0u;
     for (int top = 0; top < size; top += box_rows) {
-        guint32 boxes[SV_SUDOKU_MOST_SIZE] = {0};
+        guint32 boxes[SV_SUDOKU_MOST_SIZE] = {};
         for (int row = top; row < top + box_rows; row++) {
             guint32 in_row = 0;
             for (int column = 0; column < size; column++) {

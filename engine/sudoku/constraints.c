@@ -1,6 +1,7 @@
 #include "engine/sudoku/constraints.h"
 
-static const double CELL_PITCH = 110, BOX_GAP = 40;
+constexpr double CELL_PITCH = 110;
+constexpr double BOX_GAP = 40;
 
 // A table propagates fully, but a large cage has too many orders of its digits.
 enum { MOST_TABLE_ROWS = 50000, MOST_TABLE_STEPS = 1 << 21, MOST_IMPLIED_CELLS = 5 };
@@ -81,7 +82,7 @@ SvCspProblem *sv_sudoku_as_constraints(const SvSudokuGrid *puzzle, const SvSudok
 
 static SvSudokuGroup rest_of_house(const SvSudokuGroup *house, const SvSudokuShape *shape,
                                    const SvSudokuRules *rules) {
-    int outside[SV_SUDOKU_MOST_CELLS + 1] = {0}; // for each cage, its cells beyond the house
+    int outside[SV_SUDOKU_MOST_CELLS + 1] = {}; // for each cage, its cells beyond the house
     for (int cell = 0; cell < shape->cell_count; cell++)
         outside[rules->cages[cell]]++;
     for (int i = 0; i < house->count; i++)

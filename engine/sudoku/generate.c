@@ -35,7 +35,7 @@ static void sow_range(void *data, size_t begin, size_t end, int worker) {
     const Generating *generating = data;
     for (size_t i = begin; i < end; i++) {
         SvDice dice = dice_of(generating, i, 0);
-        guint8 cells[81] = {0};
+        guint8 cells[81] = {};
         for (int box = 0; box < 9; box += 4) {
             int digits[9];
             sv_dice_order(&dice, digits, 9);
@@ -140,7 +140,7 @@ static SvOutcome generate_all(Generating *generating, SvReport *report, GError *
     while (generating->made < (guint64)options->generate) {
         if (generating->made == 0 && generating->tried > MOST_BARREN_CANDIDATES) {
             int size = generating->entry.shape->size;
-            sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+            sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                          "none of %d %dx%d puzzles of this symmetry %s %s; try something easier",
                          MOST_BARREN_CANDIDATES, size, size, options->technique ? "needed" : "was",
                          options->technique ? sv_rating_name(options->technique)
@@ -161,7 +161,7 @@ static SvOutcome run(SvJob *job, GError **error) {
     const SvSudokuOptions *options = sv_job_options(job);
     const SvSudokuShape *shape = sv_sudoku_shape(sv_sudoku_sizes[options->size]);
     if (options->difficulty && options->difficulty != wanted_level(options)) {
-        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0}, "a puzzle that needs %s is %s, not %s",
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "a puzzle that needs %s is %s, not %s",
                      sv_rating_name(options->technique),
                      sv_sudoku_levels[wanted_level(options)].name,
                      sv_sudoku_levels[options->difficulty].name);

@@ -7,7 +7,7 @@
 enum { HISTORY_DENSITY = 1000 };
 
 // A hard puzzle takes the CPU about so long.
-static const double EXPECTED_CPU_SECONDS = 0.1;
+constexpr double EXPECTED_CPU_SECONDS = 0.1;
 
 void sv_genetic_clear(SvGenetic *genetic) {
     g_clear_pointer(&genetic->populations, sv_populations_free);

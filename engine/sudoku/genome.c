@@ -22,7 +22,7 @@ static const guint16 *cells_of_box(const SvSudokuShape *shape, int box) {
 
 void sv_habitat_init(SvHabitat *habitat, const SvSudokuShape *shape, const guint8 *givens) {
     SvGenomeLayout layout = sv_genome_layout(shape);
-    *habitat = (SvHabitat){0};
+    *habitat = (SvHabitat){};
     for (int box = 0; box < shape->size; box++) {
         const guint16 *cells = cells_of_box(shape, box);
         SvDigits missing = sv_all_digits(shape);

@@ -13,7 +13,7 @@ static void lay_out(SvSudokuShape *shape, int size) {
     while ((box_rows + 1) * (box_rows + 1) <= size)
         box_rows++;
     *shape = (SvSudokuShape){size, box_rows, size / box_rows, size * size, SV_HOUSE_KINDS * size};
-    int filled[SV_HOUSE_KINDS * SV_SUDOKU_MOST_SIZE] = {0};
+    int filled[SV_HOUSE_KINDS * SV_SUDOKU_MOST_SIZE] = {};
     for (int cell = 0; cell < shape->cell_count; cell++) {
         int row = cell / size, column = cell % size;
         int box = row / box_rows * box_rows + column / shape->box_columns;

@@ -107,7 +107,7 @@ SvPopulations *sv_populations_new(SvJob *job, SvStream *stream, const SvSudokuSh
     SvEvolution room = room_for(shape, count, individuals);
     guint most = MOST_BYTES / matrices_bytes(&room);
     if (count > most) {
-        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                      "%u populations of %u would take more than %d MiB; %u would fit", count,
                      individuals, MOST_BYTES >> 20, most);
         return NULL;

@@ -94,7 +94,7 @@ static GBytes *read_the_rest(SvSudokuReader *reader, GError **error) {
             return NULL;
         g_string_append_len(text, reader->at, reader->end - reader->at);
         if (text->len > SV_INPUT_MOST_BYTES) {
-            sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0}, "XML or UTF-16 is limited to %zu MiB",
+            sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){}, "XML or UTF-16 is limited to %zu MiB",
                          SV_INPUT_MOST_BYTES >> 20);
             return NULL;
         }
@@ -227,7 +227,7 @@ static gboolean read_section_name(SvSudokuReader *reader, const char *text, gsiz
 }
 
 static void read_rules(SvSudokuReader *reader, const char *end, SvSudokuEntry *entry) {
-    SvSudokuRules rules = entry->rules ? *entry->rules : (SvSudokuRules){0};
+    SvSudokuRules rules = entry->rules ? *entry->rules : (SvSudokuRules){};
     if (sv_section_read_line(&reader->section, entry->shape, reader->at, end - reader->at,
                              reader->line_number, &rules, &entry->error))
         sv_sudoku_entry_set_rules(entry, &rules);
@@ -324,6 +324,6 @@ SvSudokuList *sv_sudoku_parse(GBytes *bytes, GError **error) {
         return NULL;
     if (reader->is_done)
         return g_steal_pointer(&list);
-    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0}, "there are too many puzzles to hold at once");
+    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){}, "there are too many puzzles to hold at once");
     return NULL;
 }

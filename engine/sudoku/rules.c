@@ -136,7 +136,7 @@ int sv_rules_find_clashes(const SvSudokuRules *rules, const SvSudokuShape *shape
 }
 
 void sv_rules_extend_region(SvSudokuRules *rules, const SvSudokuShape *shape, int from, int to) {
-    guint8 regions[SV_SUDOKU_MOST_CELLS] = {0};
+    guint8 regions[SV_SUDOKU_MOST_CELLS] = {};
     gboolean are_boxes = TRUE;
     for (int cell = 0; cell < shape->cell_count; cell++) {
         regions[cell] = 1 + sv_rules_region(rules, shape, cell == to ? from : cell);

@@ -182,7 +182,7 @@ static gboolean is_prose(const Word *word) {
 
 // A name may follow the cells of a whole puzzle. Gives the totals of what is left.
 static Word drop_trailing_prose(SvLine *line, Words *words) {
-    Word total = {0};
+    Word total = {};
     for (int i = 0; i < words->count; i++) {
         const Word *word = &words->words[i];
         if (is_prose(word) && total.blanks + total.digits >= 16) {

@@ -23,7 +23,7 @@ static gboolean read_rule(const char *word, SvSudokuRules *rules, GError **error
 
 static gboolean add_to_region(SvSection *section, const SvSudokuShape *shape, const char *label,
                               int length, SvSudokuRules *rules, GError **error) {
-    char name[sizeof *section->labels] = {0};
+    char name[sizeof *section->labels] = {};
     memcpy(name, label, length);
     if (!g_ascii_isalnum(*label))
         return sv_fail(error, SV_ERROR_INPUT, "a region's label is a letter or a digit");

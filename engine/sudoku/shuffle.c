@@ -17,7 +17,7 @@ void sv_sudoku_relabel(const SvSudokuShape *shape, guint8 *cells, SvDice *dice) 
 
 // An order of lines that keeps each group of them together.
 static void order_lines(SvDice *dice, int *lines, int size, int group_size) {
-    int groups[SV_SUDOKU_MOST_SIZE] = {0};
+    int groups[SV_SUDOKU_MOST_SIZE] = {};
     sv_dice_order(dice, groups, size / group_size);
     for (int group = 0; group < size / group_size; group++) {
         int *members = lines + group * group_size;
@@ -30,7 +30,7 @@ static void order_lines(SvDice *dice, int *lines, int size, int group_size) {
 void sv_sudoku_shuffle(const SvSudokuShape *shape, guint8 *cells, SvDice *dice) {
     const SvSudokuGrid original = sv_sudoku_grid(shape, cells);
     const int size = shape->size;
-    int rows[SV_SUDOKU_MOST_SIZE] = {0}, columns[SV_SUDOKU_MOST_SIZE] = {0};
+    int rows[SV_SUDOKU_MOST_SIZE] = {}, columns[SV_SUDOKU_MOST_SIZE] = {};
     order_lines(dice, rows, size, shape->box_rows);
     order_lines(dice, columns, size, shape->box_columns);
     gboolean transposes = shape->box_rows == shape->box_columns && sv_dice_below(dice, 2);

@@ -47,7 +47,7 @@ static void copy_record(gconstpointer data, guint i, SvSudokuRecord *record, gui
 }
 
 static gboolean evolve_batch(Solving *solving, GError **error) {
-    SvSudokuRecord record = {0};
+    SvSudokuRecord record = {};
     describe(solving, 0, &record, NULL);
     if (record.entry->shape && !sv_genetic_solve(&solving->genetic, &record, error))
         return FALSE;

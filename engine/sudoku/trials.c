@@ -5,7 +5,7 @@
 #include "engine/sudoku/genetic.h"
 
 // The time left is guessed from that spent, and at first no trial has ended.
-static const double FIRST_GUESS = 10;
+constexpr double FIRST_GUESS = 10;
 
 typedef struct {
     SvTrial trial;

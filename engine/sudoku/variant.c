@@ -3,7 +3,7 @@
 #include "engine/sudoku/constraints.h"
 #include "engine/sudoku/general.h"
 
-static const double POLL_SECONDS = 0.02;
+constexpr double POLL_SECONDS = 0.02;
 
 static void count_result(const SvSudokuShape *shape, GBytes *result, SvSudokuCount *count) {
     gsize bytes;

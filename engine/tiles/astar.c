@@ -9,7 +9,7 @@ SV_KERNEL_DECLARE(sv_tiles_astar_kernel);
 SV_KERNEL_DECLARE(sv_tiles_astar_wide_kernel);
 
 // What a node costs, in nodes of IDA*.
-static const double NODE_WEIGHT = 5;
+constexpr double NODE_WEIGHT = 5;
 
 typedef struct {
     SvTileRun *run;

@@ -55,7 +55,7 @@ SvTilePattern sv_tiles_pattern(guint width, guint height, guint32 filled, guint 
 }
 
 double sv_tiles_pattern_words(const SvTilePattern *pattern) {
-    const double USUAL_REGIONS = 2;
+    constexpr double USUAL_REGIONS = 2;
     guint tiles = sv_popcount32(pattern->filled);
     return USUAL_REGIONS * choose(pattern->width * pattern->height, tiles) * shape_words(tiles);
 }
@@ -105,7 +105,7 @@ guint32 *sv_tiles_map_words(gsize bytes, GError **error) {
     void *words = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (words == MAP_FAILED) {
         g_autofree char *size = g_format_size(bytes);
-        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                      "there is no memory for a table of %s; choose smaller tables", size);
         return NULL;
     }
@@ -147,7 +147,7 @@ void sv_tiles_database_free(SvTileDatabase *database) {
 
 SvTileOrder sv_tiles_order_of(const guint8 *cells, guint count) {
     static const guint8 weights[] = SV_TILES_DIGIT_WEIGHTS;
-    SvTileOrder order = {0};
+    SvTileOrder order = {};
     for (guint i = 0; i < count; i++)
         *(i < SV_TILES_IN_WORD ? &order.bit : &order.word) +=
             weights[i] * sv_tiles_next_digit(&order.filled, cells[i]);
@@ -190,7 +190,7 @@ static gboolean step_down(const SvTileDatabase *database, Entry *entry) {
 guint sv_tiles_database_value(const SvTileDatabase *database, const guint8 *cells, guint blank) {
     const SvTilePattern *pattern = &database->pattern;
     guint32 goal = sv_tiles_shape(&database->table, pattern->filled, pattern->blank);
-    Entry entry = {0};
+    Entry entry = {};
     memcpy(entry.cells, cells, sv_popcount32(pattern->filled));
     look_up(database, &entry, blank);
     guint value = 0;

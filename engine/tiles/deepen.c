@@ -6,7 +6,7 @@
 #include "kernels/tiles/estimate.h"
 
 // How many times more nodes a pass takes than the one before.
-static const double GROWTH = 6;
+constexpr double GROWTH = 6;
 
 typedef struct {
     SvTileResult *result;

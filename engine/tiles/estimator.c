@@ -2,7 +2,7 @@
 
 #include "kernels/tiles/estimate.h"
 
-static const double LOAD_SECONDS_PER_WORD = 3e-9;
+constexpr double LOAD_SECONDS_PER_WORD = 3e-9;
 
 SvTileEstimator *sv_tiles_estimator_new(const SvTileBoard *goal, SvTileHeuristic heuristic,
                                         SvTileTableSize size) {
@@ -111,7 +111,7 @@ const SvTileGuide *sv_tiles_estimator_upload(const SvTileEstimator *estimator, S
 }
 
 static SvTileNode place_tiles(const SvTileEstimator *estimator, const SvTileBoard *board) {
-    SvTileNode node = {0};
+    SvTileNode node = {};
     memset(node.places, SV_TILES_NO_CELL, sizeof node.places);
     for (guint cell = 0; cell < sv_tiles_cells(board); cell++)
         node.places[sv_tiles_cell_of(&estimator->goal, board->tiles[cell])] = cell;

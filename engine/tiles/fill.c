@@ -17,7 +17,8 @@ enum {
 };
 
 // For each word of a table.
-static const double CORE_SECONDS = 2e-7, GPU_SECONDS = 6e-9;
+constexpr double CORE_SECONDS = 2e-7;
+constexpr double GPU_SECONDS = 6e-9;
 
 double sv_tiles_fill_seconds(const SvTilePattern *pattern, int threads, gboolean on_gpu) {
     return sv_tiles_pattern_words(pattern) * (on_gpu ? GPU_SECONDS : CORE_SECONDS / threads);

@@ -98,7 +98,7 @@ static guint add_pattern(SvTilePartition *partition, const SvTilePattern *patter
 static void add_view(SvTilePartition *partition, SvTileGuide *guide, const Turns *turns,
                      const guint8 *turn, const char *plan) {
     guint view = guide->views++;
-    guint32 tiles[SV_TILES_MOST_GROUPS] = {0};
+    guint32 tiles[SV_TILES_MOST_GROUPS] = {};
     for (guint tile = 0; tile < turns->width * turns->height; tile++) {
         if (tile == guide->blank)
             continue;
@@ -127,7 +127,7 @@ static void slide_blank(char *plan, guint width, guint blank) {
 // A turn that leaves the blank's goal in place gives a second view.
 SvTilePartition sv_tiles_partition(const SvTileBoard *goal, SvTileTableSize size,
                                    SvTileGuide *guide) {
-    SvTilePartition partition = {0};
+    SvTilePartition partition = {};
     Turns turns = list_turns(goal);
     guide->blank = sv_tiles_cell_of(goal, 0);
     guint lowest = SV_TILES_NO_CELL;

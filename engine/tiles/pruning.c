@@ -20,9 +20,9 @@ typedef struct {
 
 static Run play(guint32 moves, guint length) {
     static const int strides[] = {-SIDE, SIDE, -1, 1};
-    guint8 strays[SIDE * SIDE] = {0}; // the start of a tile that has moved, XOR its cell
+    guint8 strays[SIDE * SIDE] = {}; // the start of a tile that has moved, XOR its cell
     Run run = {0, moves};
-    int gone[MOVES] = {0};
+    int gone[MOVES] = {};
     for (guint blank = MIDDLE; length--;) {
         guint move = moves >> 2 * length & 3, from = blank + strides[move];
         guint tile = strays[from] ^ from;

@@ -119,7 +119,7 @@ static gsize length_before_comment(const char *line) {
 }
 
 static Record read_line(Cursor *cursor, gsize skipped) {
-    Record record = {0};
+    Record record = {};
     const char *at = cursor->next + skipped, *end = at + length_before_comment(at);
     for (SvPlace place = {cursor->line, skipped + 1}; at < end && !record.error;) {
         gsize length = MAX(separator_length(at), *at == '/');
@@ -197,7 +197,7 @@ static guint find_size(Record *record, SvTileBoard *board) {
 }
 
 static SvTilePuzzle make_puzzle(Record *record, guint line) {
-    SvTileBoard board = {0};
+    SvTileBoard board = {};
     guint first = record->error ? 0 : find_size(record, &board), cells = sv_tiles_cells(&board);
     guint32 seen = 0;
     for (guint cell = 0; cell < cells && !record->error; cell++) {
@@ -212,7 +212,7 @@ static SvTilePuzzle make_puzzle(Record *record, guint line) {
         seen |= 1u << MIN(tile, 31);
         board.tiles[cell] = tile;
     }
-    return (SvTilePuzzle){record->error ? (SvTileBoard){0} : board, line, record->error};
+    return (SvTilePuzzle){record->error ? (SvTileBoard){} : board, line, record->error};
 }
 
 // The length of "goal:" or the like at the start of a line.
@@ -293,7 +293,7 @@ static void refuse_other_sizes(SvTilePuzzles *puzzles) {
         sv_error_set(&item->error, SV_ERROR_INPUT, (SvPlace){item->line, 1},
                      "this board is %u×%u, and the goal is %u×%u", item->board.width,
                      item->board.height, goal->width, goal->height);
-        item->board = (SvTileBoard){0};
+        item->board = (SvTileBoard){};
     }
 }
 

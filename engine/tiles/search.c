@@ -159,7 +159,7 @@ static void return_spill(SvTileSearch *search, guint32 count) {
 
 guint64 sv_tiles_search_advance(SvTileSearch *search, gboolean by_one_node) {
     SvTileRound *round = &search->round;
-    SvTileTally tally = {0};
+    SvTileTally tally = {};
     plan_round(search, by_one_node);
     put(search, round->tally, &tally, sizeof tally);
     double start = sv_now();

@@ -34,9 +34,10 @@ const SvOptionTable sv_tiles_option_table = SV_OPTION_TABLE(rows, SvTileOptions)
 enum { MOST_CELLS_IN_BATCHES = 16 };
 
 // Nodes a second, for guesses. The GPU's is a laptop's.
-static const double CORE_RATE = 2e7, GPU_RATE = 1e9;
+constexpr double CORE_RATE = 2e7;
+constexpr double GPU_RATE = 1e9;
 // What a change of tables costs besides the tables.
-static const double SETTING_UP_SECONDS = 0.01;
+constexpr double SETTING_UP_SECONDS = 0.01;
 
 static double nodes_in_all(const SvTileRun *run, double nodes_ahead) {
     guint later = run->puzzles->count - run->results[run->count - 1].index - 1;
@@ -58,7 +59,7 @@ static void publish(SvTileRun *run) {
 }
 
 static gboolean show_table_share(SvJob *job, double share, gpointer data) {
-    const double QUIET_SECONDS = 0.1;
+    constexpr double QUIET_SECONDS = 0.1;
     SvTileRun *run = data;
     sv_job_set_share(job, share);
     run->snapshot.table_share = share;

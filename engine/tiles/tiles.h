@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     guint64 expanded;
     guint64 most_held; // by A*, for one board
-    char tables[sizeof((SvTilePartition){0}.name)];
+    char tables[sizeof((SvTilePartition){}.name)];
     // For a job that was watched while it solved one board: before each move, and at the goal.
     SvTileShares shares[SV_TILES_MOST_MOVES + 1];
 } SvTileAnswer;

@@ -99,7 +99,7 @@ typedef uint64_t SvEnpsHalt;
 #define SV_ENPS_HALT_STAGE(halt) ((SvEnpsStage)((halt) >> 26 & 7))
 #define SV_ENPS_HALT_PROGRAM(halt) ((uint32_t)((halt) >> 2 & SV_ENPS_MOST_PROGRAMS))
 #define SV_ENPS_HALT_FAULT(halt) \
-    ((halt) == SV_ENPS_RUNNING ? SV_ENPS_NO_FAULT : (SvEnpsFault)((halt)&3))
+    ((halt) == SV_ENPS_RUNNING ? SV_ENPS_NO_FAULT : (SvEnpsFault)((halt) & 3))
 
 // Many instances are stored in tiles of this many: a tile's first variables, then its second ones.
 enum { SV_ENPS_TILE = 32, SV_ENPS_MOST_TILE_WARPS = 32 };

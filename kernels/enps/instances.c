@@ -173,7 +173,7 @@ static size_t tile_bytes(const SvEnpsCode *code) {
 // as full as it can be: fewer wait less for each other.
 static SvGrid plan_tile_grid(const SvEnpsCode *code, SvStream *stream) {
     bool is_shared = tile_bytes(code) <= sv_device_info(0)->block_shared_bytes;
-    SvGrid best = {0};
+    SvGrid best = {};
     size_t most_threads = 0;
     uint32_t most_warps = SV_MAX(code->program_count / LEAST_PROGRAMS_PER_WARP, 1);
     for (uint32_t warps = SV_MIN(most_warps, SV_ENPS_MOST_TILE_WARPS); warps; warps--) {

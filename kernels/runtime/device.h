@@ -1,7 +1,6 @@
 // The GPU. Every CUDA call of the program is behind this header.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

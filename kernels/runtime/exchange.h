@@ -2,7 +2,6 @@
 // threads and the thread that drives the GPU are all searchers. Safe on any thread.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct SvExchange SvExchange;

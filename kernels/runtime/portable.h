@@ -1,7 +1,6 @@
 // What lets one C header compile as CPU code and, under nvcc, as GPU code.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,7 +20,7 @@
 
 #define SV_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SV_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define SV_DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define SV_DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
 #define SV_ROUND_UP(a, b) (SV_DIVIDE_UP(a, b) * (b))
 
 // The bit searches need a word that is not zero. The atomics are relaxed and return the old value.

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <time.h>
 
 // False once the deadline has passed.

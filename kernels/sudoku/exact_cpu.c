@@ -2,9 +2,9 @@
 #include "kernels/sudoku/dig.h"
 #include "kernels/sudoku/solve.h"
 
-_Static_assert(sizeof(SvFrame) == SV_FRAME_WORDS * sizeof(uint32_t), "frames are as promised");
-_Static_assert(sizeof(SvSolving) <= SV_LANES * SV_LANE_STATE_BYTES, "the state fits its room");
-_Static_assert(sizeof(SvDigging) <= SV_LANES * SV_LANE_STATE_BYTES, "the state fits its room");
+static_assert(sizeof(SvFrame) == SV_FRAME_WORDS * sizeof(uint32_t), "frames are as promised");
+static_assert(sizeof(SvSolving) <= SV_LANES * SV_LANE_STATE_BYTES, "the state fits its room");
+static_assert(sizeof(SvDigging) <= SV_LANES * SV_LANE_STATE_BYTES, "the state fits its room");
 
 static void solve(const SvExactBatch *batch) {
     sv_solve_slice(batch, 0);

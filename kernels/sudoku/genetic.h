@@ -26,19 +26,17 @@ typedef struct {
     uint32_t bands, stacks, words, set_bits;
 } SvGenomeLayout;
 
-#define SV_NINE_LAYOUT \
-    { 3, 3, 1, 10 }
-#define SV_WIDE_LAYOUT(bands, stacks) \
-    { bands, stacks, 2, 16 }
+#define SV_NINE_LAYOUT {3, 3, 1, 10}
+#define SV_WIDE_LAYOUT(bands, stacks) {bands, stacks, 2, 16}
 
 // A generation is a matrix with a column for each individual, and these rows. A word of scores has
 // a byte for each band or stack.
 enum { SV_ROW_FITNESS, SV_ROW_SCORES, SV_ROW_GENES = SV_ROW_SCORES + SV_SIDES };
 enum {
-    SV_MOST_GENES = SV_GENETIC_MOST_DIGITS * SV_SIDES * 2,
+    SV_MOST_GENES = SV_GENETIC_MOST_DIGITS * (SV_SIDES * 2),
     SV_MOST_GENOME_ROWS = SV_ROW_GENES + SV_MOST_GENES,
 };
-#define SV_GENE(layout, box, side, word) (((box)*SV_SIDES + (side)) * (layout).words + (word))
+#define SV_GENE(layout, box, side, word) (((box) * SV_SIDES + (side)) * (layout).words + (word))
 #define SV_GENOME_ROWS(layout) \
     (SV_ROW_GENES + SV_GENE(layout, (layout).bands * (layout).stacks, 0, 0))
 

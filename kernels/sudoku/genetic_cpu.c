@@ -16,7 +16,7 @@ static void evolve(const SvEvolution *shared_run, uint32_t population) {
 static void trace(const SvEvolution *run, uint32_t population, uint32_t generation,
                   const uint32_t *parents, uint32_t individual, SvLineage *lineage) {
     SvGenome offspring;
-    *lineage = (SvLineage){0};
+    *lineage = (SvLineage){};
     sv_breed(run, run->layout, sv_breed_key(run, population, generation), parents,
              sv_lanes_splat(individual), &offspring, (SvWitness){lineage, 0});
 }

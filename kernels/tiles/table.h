@@ -46,8 +46,7 @@ SV_INLINE uint32_t sv_tiles_parity(const SvTileTable *table, uint32_t filled) {
 
 // An order is a number whose digit for each tile counts the earlier tiles on higher cells. The
 // first four digits give the bit and the others the word.
-#define SV_TILES_DIGIT_WEIGHTS \
-    { 0, 1, 2, 6, 1, 5, 30, 210 }
+#define SV_TILES_DIGIT_WEIGHTS {0, 1, 2, 6, 1, 5, 30, 210}
 
 SV_INLINE uint32_t sv_tiles_next_digit(uint32_t *filled, uint32_t cell) {
     uint32_t digit = sv_popcount32(*filled >> cell);

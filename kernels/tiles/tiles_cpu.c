@@ -8,7 +8,7 @@ void SV_ISA_NAME(sv_tiles_cpu_sweep)(const SvTileSweep *sweep, uint32_t first_sh
 }
 
 void SV_ISA_NAME(sv_tiles_cpu_round)(const SvTileRound *round, uint32_t team) {
-    SvTileBrood brood = {0};
+    SvTileBrood brood = {};
     // Stores of bytes may change anything that the compiler cannot see is local.
     const SvTileRound own = *round;
     sv_tiles_round(&own, team, &brood);

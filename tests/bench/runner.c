@@ -141,7 +141,7 @@ static gboolean time_others(const Case *bench, char **keys, SvTiming ours, GStri
     }
     g_autofree char *files = setting(bench, "floor", NULL);
     g_autofree char *reading = files ? g_strdup_printf("cat %s >/dev/null", files) : NULL;
-    Outcome floor = files ? time_best(reading, NULL, NULL) : (Outcome){0};
+    Outcome floor = files ? time_best(reading, NULL, NULL) : (Outcome){};
     if (files && !floor.trouble)
         append_beside(beside, "floor", floor.timing, ours);
     double target = g_key_file_get_double(bench->table, bench->group, "target", NULL);
@@ -159,7 +159,7 @@ static gboolean run_case(const Case *bench, GError **error) {
         return sv_fail(error, SV_ERROR_INPUT, "[%s] has no run", bench->group);
     printf("%s\n", bench->name);
     g_autofree char *prepare = setting(bench, "prepare", NULL);
-    Outcome prepared = prepare ? time_once(prepare, NULL, NULL) : (Outcome){0};
+    Outcome prepared = prepare ? time_once(prepare, NULL, NULL) : (Outcome){};
     Outcome ours = prepared.trouble || prepared.timing.timed_out
                        ? (Outcome){.trouble = "not prepared"}
                        : time_run(bench, *first + strlen("run "));

@@ -37,7 +37,7 @@ SvTiming sv_time_command(const char *command, double limit_seconds, GString *pri
     double start = sv_now();
     pid_t shell = spawn(command, ends[1]);
     close(ends[1]);
-    SvTiming timing = {0};
+    SvTiming timing = {};
     char block[1 << 16];
     for (gssize got = 1; got > 0;) {
         int left = (int)(1000 * (start + limit_seconds - sv_now()));

@@ -130,7 +130,7 @@ static double measure_export(SvPage *page) {
     gpointer self = sv_page_self(page);
     FILE *nowhere = fopen("/dev/null", "w");
     for (const SvExport *export = sv_page_workbench(page)->exports; export && export->label;
-         export ++) {
+         export++) {
         if (export->is_ready && !export->is_ready(self))
             continue;
         double before = thread_seconds();

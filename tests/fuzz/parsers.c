@@ -167,7 +167,7 @@ static gboolean feed_arena(GBytes *bytes) {
     g_autoptr(SvEnpsScene) scene =
         sv_enps_read_scene(text_of(bytes), g_bytes_get_size(bytes), NULL, &error);
     if (scene && scene->robot_count < MOST_TO_WRITE_BACK) {
-        SvEnpsLayout *layout = sv_enps_lay_out(scene, 1, (SvEnpsJitter){0}, NULL);
+        SvEnpsLayout *layout = sv_enps_lay_out(scene, 1, (SvEnpsJitter){}, NULL);
         g_clear_pointer(&layout, sv_enps_layout_free);
     }
     return scene || refused(error);

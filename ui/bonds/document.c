@@ -94,12 +94,12 @@ static GPtrArray *read_all_files(char *const *paths, GError **error) {
         }
     const SvMolecule *first = molecules->len ? molecules->pdata[0] : NULL;
     if (atoms > SV_MOST_ATOMS)
-        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                      _("these files hold more than %'d atoms, which is the limit of the window; "
                        "solvarium-cli has none"),
                      SV_MOST_ATOMS);
     else if (!first || (molecules->len == 1 && first->unreadable))
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, "%s",
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "%s",
                      first ? first->unreadable : _("found no file of molecules there"));
     else
         return g_steal_pointer(&molecules);
@@ -136,7 +136,7 @@ GBytes *sv_mol_document_write(const char *name, gconstpointer document, GError *
         SvMolecule *molecule =
             (SvMolecule *)sv_mol_document_record(records, i); // Kekulé output changes nothing
         if (format != SV_CHEM_SDF && !(format == SV_CHEM_XYZ && fits_xyz(molecule))) {
-            sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+            sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){},
                          _("only an .sdf file can hold this document's bonds and pins; Export has "
                            "the other formats"));
             return NULL;

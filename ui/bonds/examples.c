@@ -29,7 +29,7 @@ static gpointer make_large_cage(void) {
 
 void sv_mol_draw_card(SvPaint *paint) {
     g_autoptr(SvMolecule) molecule = build("fullerene:1,1");
-    sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){0}}, NULL);
+    sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){}}, NULL);
     SvCamera camera = sv_camera_facing(molecule);
     SvRect card = paint->visible, bounds = sv_mol_scene_bounds(molecule, &camera);
     double scale = MIN(card.width / bounds.width, card.height / bounds.height);

@@ -7,7 +7,9 @@
 static const char *const elements[] = {"C",  "H",  "N", "O", "S",  "P", "F",
                                        "Cl", "Br", "I", "B", "Si", NULL};
 
-static const double RADIANS_PER_PIXEL = 0.01, KEY_RADIANS = 0.15, SLACK_PIXELS = 3;
+constexpr double RADIANS_PER_PIXEL = 0.01;
+constexpr double KEY_RADIANS = 0.15;
+constexpr double SLACK_PIXELS = 3;
 
 GtkWidget *sv_mol_tool_options_new(SvMolBench *bench) {
     GtkWidget *box =
@@ -98,7 +100,7 @@ static void select_region(SvMolBench *bench, gboolean extends) {
         if (was_selected[atom] || sv_rect_has(bench->region, point.x, point.y))
             g_array_append_val(bench->selected, atom);
     }
-    bench->region = (SvRect){0};
+    bench->region = (SvRect){};
     sv_mol_select(bench, (SvPart){SV_PART_NONE}, TRUE);
 }
 

@@ -71,7 +71,7 @@ static void paint_atom(const Image *image, const SvMolScene *scene, const SvMolC
     const SvAtom *atom = &scene->molecule->atoms[number];
     const SvColour *state = sv_mol_colour_of_atom(colours, atom);
     SvColour colour = sv_element_colour(atom->element),
-             rim = state ? *state : sv_mol_mix(colour, (SvColour){0}, 0.45);
+             rim = state ? *state : sv_mol_mix(colour, (SvColour){}, 0.45);
     SvVector centre = to_pixels(image, scene->points[number]);
     double fog = sv_mol_scene_fog(scene, centre.z),
            radius = MAX(0.6, sv_ball_radius(atom->element) * image->scale);

@@ -1,6 +1,7 @@
 #include "ui/bonds/paint.h"
 
-static const double STICK = 0.08 * SV_ANGSTROM, GAP = 0.17 * SV_ANGSTROM;
+constexpr double STICK = 0.08 * SV_ANGSTROM;
+constexpr double GAP = 0.17 * SV_ANGSTROM;
 
 typedef struct {
     SvPaint *paint;
@@ -98,7 +99,7 @@ static void paint_bond(const Painter *p, const SvBond *bond) {
 }
 
 static void paint_ring(const Painter *p, const SvRing *ring) {
-    SvVector centre = {0}, first = {0}, second = {0};
+    SvVector centre = {}, first = {}, second = {};
     for (guint i = 0; i < ring->size; i++) {
         if (sv_bond_crosses_cell(&p->scene->molecule->bonds[ring->bonds[i]]))
             return;

@@ -138,7 +138,7 @@ SvMolScene sv_mol_scene_make(const SvMolecule *molecule, const GArray *rings,
     }
     g_autofree SvPart *seen = g_new(SvPart, most);
     g_autofree guint16 *layers = g_new(guint16, most);
-    guint32 ends[DEPTH_LAYERS + 1] = {0};
+    guint32 ends[DEPTH_LAYERS + 1] = {};
     view = sv_rect_grown(view, 2 * SV_ANGSTROM);
     double layers_per_unit = (DEPTH_LAYERS - 1) / (scene.nearest - scene.furthest + 1);
     for (SvPartKind kind = SV_PART_RING; kind > SV_PART_NONE; kind--)
@@ -159,7 +159,7 @@ SvMolScene sv_mol_scene_make(const SvMolecule *molecule, const GArray *rings,
 }
 
 SvRect sv_mol_scene_bounds(const SvMolecule *molecule, const SvCamera *camera) {
-    SvVector least = {0}, most = {0};
+    SvVector least = {}, most = {};
     for (guint32 i = 0; i < molecule->atom_count; i++) {
         SvVector point = sv_camera_project(camera, molecule->atoms[i].position);
         for (int axis = 0; axis < 2; axis++) {

@@ -251,7 +251,7 @@ static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer opt
     if (bench->report.is_checking)
         return sv_mol_check_start(bench, common, options);
     if (!sv_mol_bench_record(bench)->atom_count) {
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, _("Draw or build a molecule first."));
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, _("Draw or build a molecule first."));
         return NULL;
     }
     g_hash_table_remove(bench->outcomes, document_of(bench)->pdata[bench->record]);

@@ -13,7 +13,7 @@ enum {
     MOST_ON_A_CIRCLE = 60
 };
 
-static const double CHARACTER_WIDTH = 7.2;
+constexpr double CHARACTER_WIDTH = 7.2;
 
 char *sv_csp_value_text(const SvCspProblem *problem, guint variable, guint64 index) {
     GString *text = g_string_new(NULL);
@@ -52,7 +52,7 @@ SvRect sv_csp_chip(const SvCspBox *box, guint value) {
 
 static void measure_boxes(SvCspGraph *graph) {
     const SvCspProblem *problem = graph->problem;
-    SvCspBox shape = {0};
+    SvCspBox shape = {};
     for (guint i = 0; i < problem->variables->len; i++) {
         const SvCspVar *variable = sv_csp_variable(problem, i);
         if (i == 0 || variable->domain != variable[-1].domain)

@@ -12,7 +12,8 @@ enum {
     MOST_WAITING_ARCS = 240
 };
 
-static const double VALUE_SIZE = 12, CORNER = 6;
+constexpr double VALUE_SIZE = 12;
+constexpr double CORNER = 6;
 
 void sv_csp_path_links(SvPaint *paint, const SvCspGraph *graph, guint index) {
     const SvCspConstraint *constraint = sv_csp_constraint(graph->problem, index);

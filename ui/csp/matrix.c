@@ -72,7 +72,7 @@ static Matrix editor_matrix(const SvCspBench *bench) {
                                             ? sv_csp_constraint(problem, bench->selected_constraint)
                                             : NULL;
     if (!constraint || constraint->arity != 2)
-        return (Matrix){0};
+        return (Matrix){};
     guint rows = size_of(problem, constraint->scope[0]),
           columns = size_of(problem, constraint->scope[1]);
     guint cell = rows && columns && MAX(rows, columns) <= MOST_EDITED
@@ -111,7 +111,7 @@ static void tabulate(const SvCspBench *bench, Matrix matrix, guint64 *rows) {
 static void draw_editor(SvPaint *paint, gpointer data) {
     const Editor *editor = data;
     Matrix matrix = editor_matrix(editor->bench);
-    guint64 rows[MOST_EDITED] = {0};
+    guint64 rows[MOST_EDITED] = {};
     if (matrix.cell == 0)
         return;
     tabulate(editor->bench, matrix, rows);
@@ -131,7 +131,7 @@ static void draw_editor(SvPaint *paint, gpointer data) {
 // Whatever the constraint was, it becomes a table of the allowed pairs.
 static void toggle(SvCspBench *bench, Matrix matrix, guint toggled_row, guint toggled_column) {
     const SvCspProblem *problem = bench->graph->problem;
-    guint64 rows[MOST_EDITED] = {0};
+    guint64 rows[MOST_EDITED] = {};
     gint64 pairs[2 * MOST_EDITED * MOST_EDITED];
     gsize count = 0;
     if (toggled_row >= size_of(problem, matrix.down) ||

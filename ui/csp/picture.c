@@ -23,7 +23,7 @@ static gboolean is_queens(const SvCspProblem *problem) {
         return FALSE;
     g_autoptr(SvCspChecker) checker = sv_csp_checker_new(problem);
     g_autofree gint64 *values = g_new(gint64, count);
-    int forbidden[4] = {0}; // by the distance between the two
+    int forbidden[4] = {}; // by the distance between the two
     for (guint c = 0; c < problem->constraints->len; c++) {
         const SvCspConstraint *constraint = sv_csp_constraint(problem, c);
         for (guint apart = 0;

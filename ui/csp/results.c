@@ -8,7 +8,7 @@
 
 enum { MOST_STORED_VALUES = 1 << 27, WRITTEN_AT_ONCE = 1 << 16 };
 
-static const double RATE_SECONDS = 0.1;
+constexpr double RATE_SECONDS = 0.1;
 static const char *const run_headings[] = {N_("Run"),         N_("Search"), N_("Order"),
                                            N_("Consistency"), N_("Device"), N_("Result"),
                                            N_("Nodes"),       N_("Checks"), N_("Time")};

@@ -98,7 +98,7 @@ SvJob *sv_csp_start(gpointer self, const SvJobOptions *common, gconstpointer opt
     bench->is_propagating = bench->only_propagates;
     if (problem->variables->len == 0 ||
         (problem->wants_fewest_colours && bench->options.goal != SV_CSP_FIRST)) {
-        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_USAGE, (SvPlace){},
                      problem->variables->len ? _("Give a number of colours first.")
                                              : _("Add a variable first."));
         return NULL;

@@ -2,7 +2,7 @@
 #include "engine/enps/digits.h"
 #include "ui/enps/bench.h"
 
-static const double SCATTERED_PER_SQUARE_METRE = 25;
+constexpr double SCATTERED_PER_SQUARE_METRE = 25;
 
 // "keyword = (1, 2);", to the millimetre.
 static char *item_of(const char *keyword, const double *numbers, int count) {

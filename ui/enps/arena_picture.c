@@ -3,7 +3,8 @@
 
 enum { MOST_SHAPED_ROBOTS = 2500, MOST_TRAILS = 1000 };
 // A robot's radius in pixels, below which it is a dot, and above which it shows all its rays.
-static const double DOT_PIXELS = 2.5, ALL_RAYS_PIXELS = 9;
+constexpr double DOT_PIXELS = 2.5;
+constexpr double ALL_RAYS_PIXELS = 9;
 
 SvRect sv_enps_arena_bounds(const SvEnpsScene *scene) {
     return (SvRect){0, -scene->size.y, scene->size.x, scene->size.y};

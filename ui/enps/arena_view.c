@@ -91,7 +91,7 @@ static gboolean exists(const SvEnpsScene *scene, SvEnpsThing thing) {
 static SvEnpsThing thing_at(const SvEnpsBench *self, SvEnpsVector at, double scale) {
     const SvEnpsScene *scene = self->document->scene;
     guint32 most = MAX(scene->robot_count, MAX(scene->obstacles->len, scene->groups->len));
-    SvEnpsThing best = {0};
+    SvEnpsThing best = {};
     double least = GRAB_PIXELS / scale;
     for (SvEnpsThingKind kind = SV_ENPS_THING_ROBOT; kind <= SV_ENPS_THING_TARGET; kind++) {
         for (SvEnpsThing thing = {kind}; thing.index < most; thing.index++) {
@@ -114,7 +114,7 @@ static SvEnpsVector start_of(const SvPointer *pointer) {
 static SvEnpsVector travel_of(const SvPointer *pointer) {
     return pointer->has_dragged ? (SvEnpsVector){(float)(pointer->x - pointer->start_x),
                                                  (float)(pointer->start_y - pointer->y)}
-                                : (SvEnpsVector){0};
+                                : (SvEnpsVector){};
 }
 
 static SvEnpsObstacle drawn_obstacle(const SvPointer *pointer, Tool tool) {
@@ -155,7 +155,7 @@ static void draw(SvPaint *paint, gpointer data) {
     Tool tool = sv_canvas_tool(self->arena.canvas);
     if (self->arena.selected.kind)
         draw_selection(paint, self,
-                       is_dragging && tool == TOOL_SELECT ? travel_of(drag) : (SvEnpsVector){0});
+                       is_dragging && tool == TOOL_SELECT ? travel_of(drag) : (SvEnpsVector){});
     if (is_dragging && (tool == TOOL_WALL || tool == TOOL_POST))
         sv_enps_stroke_obstacle(paint, drawn_obstacle(drag, tool), 0, SV_ROLE_SECONDARY, 0.5);
     if (is_dragging && tool == TOOL_ROBOT)
@@ -218,7 +218,7 @@ static SvEnpsThing next_thing(const SvEnpsScene *scene, SvEnpsThing thing) {
         for (guint32 tries = 0; tries < SV_ENPS_MOST_GROUPS; tries++, thing.index++)
             if (exists(scene, thing))
                 return thing;
-    return (SvEnpsThing){0};
+    return (SvEnpsThing){};
 }
 
 static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
@@ -235,8 +235,8 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
     else if (key == GDK_KEY_Return && thing.kind == SV_ENPS_THING_ROBOT)
         sv_page_show_view(self->page, _("Membranes"));
     else if (key == GDK_KEY_Delete || key == GDK_KEY_Escape) {
-        select_thing(self, (SvEnpsThing){0});
-        sv_enps_remove_thing(self, key == GDK_KEY_Delete ? thing : (SvEnpsThing){0});
+        select_thing(self, (SvEnpsThing){});
+        sv_enps_remove_thing(self, key == GDK_KEY_Delete ? thing : (SvEnpsThing){});
     } else
         return FALSE;
     return TRUE;
@@ -265,7 +265,7 @@ static void on_inset_pointer(gpointer data, const SvPointer *pointer) {
 void sv_enps_update_arena_view(SvEnpsBench *self) {
     const SvEnpsScene *scene = self->document->scene;
     if (!scene || !exists(scene, self->arena.selected))
-        self->arena.selected = (SvEnpsThing){0};
+        self->arena.selected = (SvEnpsThing){};
     SvLegendEntry *entry = self->arena.legend;
     for (guint i = 0; scene && i < MIN(scene->groups->len, SV_CATEGORIES); i++)
         *entry++ = (SvLegendEntry){sv_enps_scene_group(scene, i)->name, sv_category(i), SV_MARK_DOT,

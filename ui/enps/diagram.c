@@ -22,7 +22,7 @@ static const float ASPECT = 2.1f;
 static graphene_size_t stack(graphene_rect_t *boxes, guint32 count, graphene_point_t at,
                              graphene_size_t each) {
     if (!count)
-        return (graphene_size_t){0};
+        return (graphene_size_t){};
     float square = sqrtf((float)count * each.width / each.height);
     guint32 columns = (guint32)ceilf((float)count / MAX(square, FEWEST_IN_A_FULL_COLUMN));
     guint32 rows = (count + columns - 1) / columns;
@@ -184,7 +184,7 @@ SvEnpsPart sv_enps_diagram_part_at(const SvEnpsDiagram *diagram, graphene_point_
     guint32 skin = diagram->model->skin;
     return graphene_rect_contains_point(&diagram->membranes[skin], &point)
                ? part_within(diagram, skin, &point)
-               : (SvEnpsPart){0};
+               : (SvEnpsPart){};
 }
 
 SvEnpsPart sv_enps_diagram_part_towards(const SvEnpsDiagram *diagram, SvEnpsPart from, int dx,

@@ -30,7 +30,7 @@ static SvEnpsDocument *read_text(const char *text, gsize length, GError **error)
     if (!sv_enps_is_scene(text, length))
         document->model = sv_enps_read_pep(text, length, error);
     else if ((document->scene = sv_enps_read_scene(text, length, NULL, error)))
-        document->layout = sv_enps_lay_out(document->scene, DEFAULT_SEED, (SvEnpsJitter){0}, error);
+        document->layout = sv_enps_lay_out(document->scene, DEFAULT_SEED, (SvEnpsJitter){}, error);
     if (!document->model && !document->layout)
         g_clear_pointer(&document, sv_enps_document_unref);
     return document;
@@ -70,7 +70,7 @@ static GBytes *as_text(GBytes *bytes, GError **error) {
 
 static char *renamed_system(const char *text, const char *name) {
     g_auto(SvEnpsEdit) edit = sv_enps_edit(text);
-    sv_enps_replace(&edit, sv_enps_lexer_at(text, (SvEnpsSpan){0}).token.span, "%s", name);
+    sv_enps_replace(&edit, sv_enps_lexer_at(text, (SvEnpsSpan){}).token.span, "%s", name);
     return sv_enps_edit_finish(&edit);
 }
 
@@ -114,7 +114,7 @@ gpointer sv_enps_document_read(const char *name, GBytes *bytes, GError **error) 
 GBytes *sv_enps_document_write(const char *name, gconstpointer data, GError **error) {
     const SvEnpsDocument *document = data;
     if (has_suffix(name, ".xml") && !document->model) {
-        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0}, _("XML cannot hold an arena"));
+        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){}, _("XML cannot hold an arena"));
         return NULL;
     }
     char *text = has_suffix(name, ".xml") ? sv_enps_write_xml(document->model, error)

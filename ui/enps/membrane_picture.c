@@ -7,7 +7,8 @@ enum {
     MOST_PROGRAMS_WITH_RESTING_ARROWS = 12,
     SMALLEST_ITEM_PIXELS = 3,
 };
-static const double NOTE_SIZE = 11, ENZYME_POINT = 9;
+constexpr double NOTE_SIZE = 11;
+constexpr double ENZYME_POINT = 9;
 
 typedef struct {
     SvPaint *paint;
@@ -287,7 +288,7 @@ void sv_enps_draw_membranes(SvPaint *paint, const SvEnpsMembranePicture *picture
 
 void sv_enps_draw_membranes_within(SvPaint *paint, const SvEnpsMembranePicture *picture,
                                    SvRect room) {
-    SvRect box = paint->visible = sv_enps_diagram_box(picture->diagram, (SvEnpsPart){0});
+    SvRect box = paint->visible = sv_enps_diagram_box(picture->diagram, (SvEnpsPart){});
     paint->scale = CLAMP(MIN(room.width / box.width, room.height / box.height), 1e-3, 1);
     cairo_translate(paint->cr, room.x + (room.width - box.width * paint->scale) / 2,
                     room.y + (room.height - box.height * paint->scale) / 2);

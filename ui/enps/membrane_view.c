@@ -29,7 +29,7 @@ SvEnpsMembranePicture sv_enps_membrane_picture(const SvEnpsBench *self) {
 
 static SvRect bounds(gpointer data) {
     const SvEnpsDiagram *diagram = ((SvEnpsBench *)data)->membranes.diagram;
-    return diagram ? sv_enps_diagram_box(diagram, (SvEnpsPart){0}) : (SvRect){0, 0, 1, 1};
+    return diagram ? sv_enps_diagram_box(diagram, (SvEnpsPart){}) : (SvRect){0, 0, 1, 1};
 }
 
 static gpointer capture(gpointer data) {
@@ -156,7 +156,7 @@ static void remove_selected(SvEnpsBench *self) {
         sv_enps_remove_membrane(&edit, model, home);
     if (sv_enps_commit_or_say(self, &edit, _("Delete"), SV_EDIT_PLAIN))
         select_part(self, part.kind == SV_ENPS_PART_MEMBRANE
-                              ? (SvEnpsPart){0}
+                              ? (SvEnpsPart){}
                               : (SvEnpsPart){SV_ENPS_PART_MEMBRANE, home});
 }
 
@@ -209,7 +209,7 @@ static gboolean on_key(gpointer data, guint key, GdkModifierType modifiers) {
         break;
     case GDK_KEY_Return: sv_enps_prompt_edit(self, part); break;
     case GDK_KEY_Delete: remove_selected(self); break;
-    case GDK_KEY_Escape: select_part(self, (SvEnpsPart){0}); break;
+    case GDK_KEY_Escape: select_part(self, (SvEnpsPart){}); break;
     default: return FALSE;
     }
     return TRUE;
@@ -251,7 +251,7 @@ static void on_pointer(gpointer data, const SvPointer *pointer) {
     SvEnpsBench *self = data;
     if (!self->membranes.diagram)
         return;
-    SvEnpsPart part = pointer->action == SV_POINTER_LEAVE ? (SvEnpsPart){0}
+    SvEnpsPart part = pointer->action == SV_POINTER_LEAVE ? (SvEnpsPart){}
                                                           : part_at(self, pointer->x, pointer->y);
     Tool tool = sv_canvas_tool(self->membranes.canvas);
     self->membranes.drag = *pointer;
@@ -280,9 +280,9 @@ void sv_enps_update_membrane_view(SvEnpsBench *self) {
     SvEnpsModel *model = sv_enps_shown_model(self);
     g_clear_pointer(&self->membranes.diagram, sv_enps_diagram_unref);
     self->membranes.diagram = model ? sv_enps_diagram_new(model, self->document->text) : NULL;
-    self->membranes.hovered = (SvEnpsPart){0};
+    self->membranes.hovered = (SvEnpsPart){};
     if (!model || !sv_enps_part_exists(model, self->membranes.selected))
-        self->membranes.selected = (SvEnpsPart){0};
+        self->membranes.selected = (SvEnpsPart){};
     sv_canvas_set_hint(self->membranes.canvas,
                        model ? NULL
                              : _("The arena has no group of robots yet: add one in the source"));

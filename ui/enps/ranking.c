@@ -136,7 +136,7 @@ static SvEnpsProblem *make_problem(const SvEnpsBench *self, GError **error) {
             return NULL;
     if (sv_enps_problem_points(problem) <= MOST_SETS)
         return g_steal_pointer(&problem);
-    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+    sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                  _("the window ranks %d sets at most; the command line takes more"), MOST_SETS);
     return NULL;
 }

@@ -37,11 +37,11 @@ void sv_enps_choose_group(SvEnpsBench *self, guint group) {
     if (group == self->group)
         return;
     self->group = group;
-    self->membranes.selected = (SvEnpsPart){0};
+    self->membranes.selected = (SvEnpsPart){};
     const SvEnpsGroup *chosen = sv_enps_scene_group(self->document->scene, group);
     if (self->arena.selected.kind != SV_ENPS_THING_ROBOT ||
         sv_enps_scene_group_of(self->document->scene, self->arena.selected.index) != group) {
-        self->arena.selected = (SvEnpsThing){0};
+        self->arena.selected = (SvEnpsThing){};
         sv_page_set_option(self->page, "robot", chosen->first_robot);
     }
     sv_enps_update_membrane_view(self);

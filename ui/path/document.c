@@ -42,7 +42,7 @@ static SvPathWorld *load_with_scenario(const char *path, GBytes *bytes, GError *
     if (!world) {
         g_autofree char *name = g_filename_display_basename(map_path),
                         *message = sv_error_describe(failure, name);
-        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){0}, _("in its map %s"), message);
+        sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, _("in its map %s"), message);
         return NULL;
     }
     g_autoptr(GArray) records = sv_path_read_scenario(bytes, world->map, error);
@@ -93,7 +93,7 @@ gboolean sv_path_document_loses_nothing(const char *name, gconstpointer document
 GBytes *sv_path_document_write(const char *name, gconstpointer data, GError **error) {
     const SvPathDocument *document = data;
     if (!sv_path_document_fits(name, document)) {
-        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){},
                      _("Save it as .tmx, which keeps the costs, the start and the goals. Export "
                        "writes the walls alone as a .map."));
         return NULL;

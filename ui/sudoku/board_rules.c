@@ -1,7 +1,8 @@
 // Diagonals and cages, as they are printed in puzzle books.
 #include "ui/sudoku/board.h"
 
-static const double INSET = 0.08, SUM_SIZE = 0.22;
+constexpr double INSET = 0.08;
+constexpr double SUM_SIZE = 0.22;
 
 static gboolean shares_cage(const SvBoardPlace *board, int cell, int right, int down) {
     int size = board->shape->size, column = cell % size + right, row = cell / size + down;

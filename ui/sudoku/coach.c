@@ -48,7 +48,7 @@ static void show_verdict(SvSudokuCoach *coach, SvTechnique rating) {
         g_string_append(text, coach->status == SV_SUDOKU_UNIQUE       ? _("one solution.")
                               : coach->status == SV_SUDOKU_MULTIPLE   ? _("several solutions.")
                               : coach->status == SV_SUDOKU_UNSOLVABLE ? _("no solution.")
-                              : coach->job                            ? _("counting solutions…")
+                              : coach->job ? _("counting solutions…")
                                            : _("too hard to judge at once. Run it to know."));
     if (coach->status == SV_SUDOKU_UNIQUE && sv_rules_are_classic(&coach->rules))
         g_string_append_printf(text, _("\n%s: needs %s."),
@@ -66,7 +66,7 @@ static gboolean take_verdict(gpointer self) {
         return G_SOURCE_CONTINUE;
     g_autoptr(GBytes) result = sv_job_take_result(coach->job, 0);
     SvSudokuAnswer answer = {.status = SV_SUDOKU_UNSOLVED};
-    const guint8 *cells = result ? sv_sudoku_next_answer(result, &(gsize){0}, &answer) : NULL;
+    const guint8 *cells = result ? sv_sudoku_next_answer(result, &(gsize){}, &answer) : NULL;
     if (cells)
         coach->solution = sv_sudoku_grid(coach->givens.shape, cells);
     coach->has_analysis = cells && answer.has_analysis;
@@ -90,7 +90,7 @@ static void forget_verdict(SvSudokuBench *bench, SvSudokuStatus status) {
 
 static void judge(SvSudokuBench *bench) {
     // Nearly every verdict comes within this, and so without a flicker.
-    const double AT_ONCE_SECONDS = 0.004;
+    constexpr double AT_ONCE_SECONDS = 0.004;
     SvSudokuCoach *coach = &bench->coach;
     forget_verdict(bench, SV_SUDOKU_UNSOLVED);
     coach->givens = bench->game.givens;

@@ -4,11 +4,18 @@
 #include <math.h>
 
 // The panels stand to the right of the large grid, in two rows.
-static const double LEFT = 520, WIDTH = 560, MAP_SIDE = 204, SMALL_SIDE = 162, LOWER_TOP = 288;
-static const double LABEL_SIZE = 15.5, HEADING_RISE = 16, SCORE_OFFSET = 17, BAR_WIDTH = 10;
+constexpr double LEFT = 520;
+constexpr double WIDTH = 560;
+constexpr double MAP_SIDE = 204;
+constexpr double SMALL_SIDE = 162;
+constexpr double LOWER_TOP = 288;
+constexpr double LABEL_SIZE = 15.5;
+constexpr double HEADING_RISE = 16;
+constexpr double SCORE_OFFSET = 17;
+constexpr double BAR_WIDTH = 10;
 
 // The fitness at the foot of the heat map's scale lacks this share of a perfect one.
-static const double HEAT_RANGE = 0.14;
+constexpr double HEAT_RANGE = 0.14;
 
 enum { OWN_PARENT_CATEGORY = 4, OTHER_PARENT_CATEGORY = 3 };
 

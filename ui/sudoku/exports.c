@@ -41,7 +41,7 @@ static gboolean write_answers(const Answers *answers, SvSudokuLayout layout, FIL
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < answers->puzzles->count; i++) {
         const SvSudokuEntry *entry = &answers->puzzles->entries[i];
-        SvSudokuOutcome outcome = answers->outcomes ? answers->outcomes[i] : (SvSudokuOutcome){0};
+        SvSudokuOutcome outcome = answers->outcomes ? answers->outcomes[i] : (SvSudokuOutcome){};
         SvSudokuStatus status = MAX(outcome.status, SV_SUDOKU_UNSOLVED);
         SvSudokuRecord record = {i,
                                  entry,

@@ -50,7 +50,7 @@ static void on_setting(GSimpleAction *action, GVariant *state, gpointer bench) {
 
 static void on_classic_rules(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvSudokuGame game = ((SvSudokuBench *)self)->game;
-    game.rules = (SvSudokuRules){0};
+    game.rules = (SvSudokuRules){};
     sv_bench_commit(self, &game, _("Change Rules"), SV_EDIT_PLAIN);
 }
 

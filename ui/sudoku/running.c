@@ -76,7 +76,7 @@ void sv_bench_run_task(SvSudokuBench *bench, SvSudokuTask task) {
 
 static SvJob *start_generating(SvSudokuBench *bench, const SvJobOptions *common, GError **error) {
     if (bench->generator.generate < 1 || bench->generator.generate > MOST_GENERATED) {
-        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){0},
+        sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
                      _("The window makes from 1 to %d puzzles; the command line makes more."),
                      MOST_GENERATED);
         return NULL;

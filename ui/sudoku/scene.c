@@ -1,7 +1,8 @@
 // The puzzle under the player's hands.
 #include "ui/sudoku/scene.h"
 
-static const double SIDE = 450, MARGIN = 8;
+constexpr double SIDE = 450;
+constexpr double MARGIN = 8;
 
 SvBoardPlace sv_scene_board(const SvSudokuShape *shape) {
     return (SvBoardPlace){shape, 0, 0, SIDE};

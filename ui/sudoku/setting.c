@@ -55,7 +55,7 @@ static SvOrbits orbits_of(const SvSudokuBench *bench) {
 void sv_setting_find_owed(const SvSudokuBench *bench, guint8 *is_owed) {
     const SvSudokuGrid *givens = &bench->game.givens;
     SvOrbits orbits = orbits_of(bench);
-    guint8 has_given[SV_SUDOKU_MOST_CELLS] = {0};
+    guint8 has_given[SV_SUDOKU_MOST_CELLS] = {};
     for (int cell = 0; cell < givens->shape->cell_count; cell++)
         has_given[orbits.of_cell[cell]] |= givens->cells[cell];
     for (int cell = 0; cell < givens->shape->cell_count; cell++)

@@ -5,8 +5,11 @@
 #include <cairo-pdf.h>
 
 // In points. Lines are drawn as on a screen of two pixels to the point.
-static const double MARGIN = 36, GAP = 28, CAPTION = 16, PIXELS_PER_POINT = 2;
-static const double MOST_SECONDS_FOR_AN_ANSWER = 10;
+constexpr double MARGIN = 36;
+constexpr double GAP = 28;
+constexpr double CAPTION = 16;
+constexpr double PIXELS_PER_POINT = 2;
+constexpr double MOST_SECONDS_FOR_AN_ANSWER = 10;
 
 typedef struct {
     SvSudokuList *puzzles;
@@ -52,11 +55,11 @@ static const char *find_answer(SvSudokuGrid *grid, const SvSudokuRules *rules) {
     sv_sudoku_list_add_grid(list, grid, rules);
     SvJobOptions common = {SV_BACKEND_CPU, .threads = 1, .timeout = MOST_SECONDS_FOR_AN_ANSWER};
     g_autoptr(SvJob) job =
-        sv_sudoku_solve_job(list, NULL, sv_sudoku_answer_reporter, &common, &(SvSudokuOptions){0});
+        sv_sudoku_solve_job(list, NULL, sv_sudoku_answer_reporter, &common, &(SvSudokuOptions){});
     sv_job_start(job);
     g_autoptr(GBytes) result = sv_job_take_result(job, 2 * MOST_SECONDS_FOR_AN_ANSWER);
-    SvSudokuAnswer answer = {0};
-    const guint8 *cells = result ? sv_sudoku_next_answer(result, &(gsize){0}, &answer) : NULL;
+    SvSudokuAnswer answer = {};
+    const guint8 *cells = result ? sv_sudoku_next_answer(result, &(gsize){}, &answer) : NULL;
     if (!cells || answer.status < SV_SUDOKU_SOLVED)
         return answer.status == SV_SUDOKU_UNSOLVABLE ? _("No solution") : _("No answer was found");
     *grid = sv_sudoku_grid(grid->shape, cells);

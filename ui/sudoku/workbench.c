@@ -130,7 +130,8 @@ static SvSudokuGrid grid_of(const char *text) {
 
 // AI Escargot, partly evolved and solved.
 static void draw_card(SvPaint *paint) {
-    const double SIDE = 108, GAP = 24;
+    constexpr double SIDE = 108;
+    constexpr double GAP = 24;
     const SvSudokuGrid givens = grid_of(
         "100007090030020008009600500005300900010080002600004000300000010040000007007000300");
     const SvSudokuGrid stages[] = {

@@ -19,7 +19,7 @@ static void on_shuffle(GSimpleAction *action, GVariant *unused, gpointer self) {
 static void on_mend(GSimpleAction *action, GVariant *unused, gpointer self) {
     SvTileBench *bench = self;
     SvTileBoard board = bench->scene.board;
-    guint cells[2] = {0};
+    guint cells[2] = {};
     sv_tiles_choose_mend(bench, cells);
     sv_tiles_swap(&board, cells[0], cells[1]);
     sv_tiles_commit(bench, &board, NULL, _("Swap"));

@@ -1,7 +1,9 @@
 #include "ui/tiles/picture.h"
 
 static const SvRect BOARD = {0, 0, 420, 420}, GOAL = {462, 0, 200, 200};
-static const double TITLE_Y = -18, TEXT_SIZE = 16, LINE_HEIGHT = 22;
+constexpr double TITLE_Y = -18;
+constexpr double TEXT_SIZE = 16;
+constexpr double LINE_HEIGHT = 22;
 
 SvRect sv_tiles_scene_bounds(void) {
     return (SvRect){-40, -30, GOAL.x + GOAL.width + 50, BOARD.height + 40};
@@ -132,7 +134,7 @@ static void draw_term(SvPaint *paint, double *y, SvTextStyle style, const char *
 // The estimate as a sum.
 static void draw_terms(SvPaint *paint, const SvTileScene *scene) {
     const SvTileShares *shares = &scene->shares;
-    guint own = 0, detours = 0, looked_up = 0, of_group[SV_TILES_MOST_GROUPS] = {0};
+    guint own = 0, detours = 0, looked_up = 0, of_group[SV_TILES_MOST_GROUPS] = {};
     for (guint cell = 0; cell < sv_tiles_cells(&scene->board); cell++) {
         own += shares->shares[cell] - shares->detours[cell];
         detours += shares->detours[cell];

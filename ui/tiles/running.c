@@ -127,7 +127,7 @@ void sv_tiles_take_result(gpointer self, GBytes *bytes) {
 
 static void finish_all(SvTileBench *bench, SvJob *job) {
     const SvTileAnswer *answer = sv_job_answer(job);
-    guint count = sv_tiles_document(bench)->count, tally[SV_TILES_GIVEN_UP + 1] = {0};
+    guint count = sv_tiles_document(bench)->count, tally[SV_TILES_GIVEN_UP + 1] = {};
     for (guint i = 0; i < count; i++)
         tally[bench->results[i].status]++;
     g_autofree char *detail =

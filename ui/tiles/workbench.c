@@ -74,7 +74,8 @@ static const SvView view = {
     .most_fit_scale = 2};
 
 static void draw_card(SvPaint *paint) {
-    const double SIDE = 108, GAP = 24;
+    constexpr double SIDE = 108;
+    constexpr double GAP = 24;
     SvTileScene scene = {.goal = sv_tiles_in_order(4, 4, FALSE)};
     for (int i = 0; i < 2; i++) {
         scene.board = i ? scene.goal : sv_tiles_shuffled(&scene.goal, 30, 3);
@@ -106,7 +107,7 @@ void sv_tiles_show_board(SvTileBench *bench, const SvTileBoard *board, const SvT
     if (scene->has_shares) {
         scene->shares = shares ? *shares : shares_without_tables(scene);
     } else {
-        guint cells[2] = {0};
+        guint cells[2] = {};
         sv_tiles_choose_mend(bench, cells);
         scene->faulty_tiles = 1u << board->tiles[cells[0]] | 1u << board->tiles[cells[1]];
     }
@@ -198,7 +199,7 @@ static GBytes *write_document(const char *name, gconstpointer document, GError *
 
 static gpointer create(void) {
     SvTileBoard board = sv_tiles_in_order(4, 4, FALSE);
-    return sv_tiles_puzzles_new(&board, 1, (SvTileGoal){0});
+    return sv_tiles_puzzles_new(&board, 1, (SvTileGoal){});
 }
 
 static const char *source_language(const char *name) {

@@ -8,7 +8,8 @@
 
 enum { BATCH_BYTES = 1 << 16 };
 
-static const double HELPER_DELAY = 0.002, WAIT_SECONDS = 0.002;
+constexpr double HELPER_DELAY = 0.002;
+constexpr double WAIT_SECONDS = 0.002;
 
 typedef struct {
     guint32 part, count;

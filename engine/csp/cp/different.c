@@ -112,7 +112,7 @@ SV_INLINE void confine(SvStore *store, const Matching *m, guint32 first, guint32
 
 // The values that a chain of displacements from one value can lead to.
 SV_INLINE void reach_from(const Matching *m, guint32 value, guint64 *reached, const guint32 words) {
-    guint64 done[MOST_WORDS] = {0};
+    guint64 done[MOST_WORDS] = {};
     reached[value / 64] = SV_BIT(value);
     for (guint32 word = 0; word < words;) {
         guint64 next = reached[word] & ~done[word];
@@ -138,7 +138,7 @@ SV_INLINE bool filter(SvStore *store, Matching *m, const guint32 words) {
     guint32 first = gather_movers(m, 0, values, m->taken, words);
     confine(store, m, 0, first, values, words);
     for (guint32 end; first < m->open_count; first = end) {
-        guint64 reached[MOST_WORDS] = {0};
+        guint64 reached[MOST_WORDS] = {};
         guint32 value = m->matches[m->open[first]];
         reach_from(m, value, reached, words);
         memset(values, 0, words * sizeof *values);

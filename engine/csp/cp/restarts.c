@@ -4,7 +4,7 @@
 
 enum { FIRST_CUTOFF = 20, MOST_NOGOOD_LITERALS = 1 << 21, LONGEST_NOGOOD = 100 };
 
-static const double CUTOFF_GROWTH = 1.07;
+constexpr double CUTOFF_GROWTH = 1.07;
 
 // Someone who follows should see one tree, so then a solution does not end the descent.
 static bool offer(SvCpSearch *search) {

@@ -107,8 +107,8 @@ SvLiteral sv_terms_literal(const SvTerms *terms, guint node);
 void sv_terms_equate(const SvTerms *terms, guint node, guint32 result);
 
 // Operands from the last to the first.
-#define SV_FOR_OPERANDS(operand, terms, node)                                      \
-    for (guint operand##_left = (terms)->nodes[node].operands, operand = (node)-1; \
+#define SV_FOR_OPERANDS(operand, terms, node)                                        \
+    for (guint operand##_left = (terms)->nodes[node].operands, operand = (node) - 1; \
          operand##_left-- > 0; operand = (terms)->starts[operand] - 1)
 
 static inline guint sv_terms_before(const SvTerms *terms, guint node) {

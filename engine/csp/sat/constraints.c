@@ -226,7 +226,7 @@ static void regular(SvEncoding *e, const SvFlatConstraint *c) {
 }
 
 void sv_encode_constraint(SvEncoding *e, const SvFlatConstraint *constraint) {
-    static void (*const ways[SV_FLAT_KINDS])(SvEncoding * e, const SvFlatConstraint *constraint) = {
+    static void (*const ways[SV_FLAT_KINDS])(SvEncoding *e, const SvFlatConstraint *constraint) = {
         [SV_FLAT_CLAUSE] = clause,       [SV_FLAT_LINEAR] = sv_encode_linear,
         [SV_FLAT_MATRIX] = matrix,       [SV_FLAT_TABLE] = table,
         [SV_FLAT_DIFFERENT] = different, [SV_FLAT_ELEMENT] = element,

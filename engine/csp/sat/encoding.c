@@ -26,7 +26,7 @@ void sv_clause_end(SvEncoding *e) {
     if (e->is_satisfied || !sv_encoding_affords(e, 0))
         g_array_set_size(e->clauses, e->clause_start);
     else
-        g_array_append_vals(e->clauses, &(int){0}, 1);
+        g_array_append_vals(e->clauses, &(int){}, 1);
     if (e->clauses->len / LITERALS_BETWEEN_POLLS != e->clause_start / LITERALS_BETWEEN_POLLS)
         e->is_given_up |= !e->store->poll(e->store->poll_data);
     e->clause_start = e->clauses->len;

@@ -113,7 +113,7 @@ static void test_shapes(void) {
         g_assert_cmpint(sv_molecule_charge(molecule), ==, 0);
         gboolean is_all;
         g_autoptr(GPtrArray) structures =
-            sv_kekule_list(molecule, MAX(cases[i].structures, 1), &(SvMatchContext){0}, &is_all);
+            sv_kekule_list(molecule, MAX(cases[i].structures, 1), &(SvMatchContext){}, &is_all);
         g_assert_true(!cases[i].structures || (is_all && structures->len == cases[i].structures));
     }
 }
@@ -155,7 +155,7 @@ static void test_faults(void) {
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(SvMolecule) molecule = read_text(cases[i][0], "a.xyz");
         g_autoptr(GError) error = NULL;
-        g_assert_false(sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){0}}, &error));
+        g_assert_false(sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){}}, &error));
         sv_assert_contains(error->message, cases[i][1]);
     }
 }

@@ -17,7 +17,7 @@ SvMolecule *build_shape(const char *shape) {
 
 void perceive(SvMolecule *molecule) {
     g_autoptr(GError) error = NULL;
-    sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){0}}, &error);
+    sv_perceive(molecule, &(SvPerception){&(SvBondsOptions){}}, &error);
     g_assert_no_error(error);
 }
 

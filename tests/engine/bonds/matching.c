@@ -44,7 +44,7 @@ static guint count_singles(const SvAdjacency *graph, const guint32 *mates) {
 static gint64 cheapest_cost(const SvPricedGraph *graph) {
     g_autofree guint32 *matched =
         memset(g_new(guint32, graph->vertex_count), 0xff, graph->vertex_count * sizeof(guint32));
-    g_assert_true(sv_match_cheapest(graph, matched, &(SvMatchContext){0}));
+    g_assert_true(sv_match_cheapest(graph, matched, &(SvMatchContext){}));
     gint64 twice = 0;
     for (guint32 vertex = 0; vertex < graph->vertex_count; vertex++) {
         const SvPricedEdge *edge =
@@ -103,7 +103,7 @@ static SvOutcome compare_matchers(SvJob *job, GError **error) {
 static void test_matchers_agree(SvBackend backend) {
     SvSolver solver = {&sv_bonds_option_table, compare_matchers};
     SvJobOptions common = sv_test_job_options(backend);
-    g_autoptr(SvJob) job = sv_job_new(&solver, NULL, NULL, &common, &(SvBondsOptions){0});
+    g_autoptr(SvJob) job = sv_job_new(&solver, NULL, NULL, &common, &(SvBondsOptions){});
     g_ptr_array_unref(sv_test_run_job(job));
     g_assert_no_error(sv_job_error(job));
     if (backend == SV_BACKEND_GPU)

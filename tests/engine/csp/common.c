@@ -2,7 +2,7 @@
 
 guint count_and_optimise(const SvCspProblem *problem, gint64 *best) {
     g_autoptr(SvCspChecker) checker = sv_csp_checker_new(problem);
-    guint indices[16] = {0};
+    guint indices[16] = {};
     gint64 values[16];
     for (guint count = 0;;) {
         guint i = 0;
@@ -21,7 +21,7 @@ guint count_and_optimise(const SvCspProblem *problem, gint64 *best) {
 }
 
 guint count_by_brute_force(const SvCspProblem *problem) {
-    return count_and_optimise(problem, &(gint64){0});
+    return count_and_optimise(problem, &(gint64){});
 }
 
 Solved solve(const SvCspProblem *problem, SvBackend backend, SvCspOptions options) {

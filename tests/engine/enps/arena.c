@@ -2,7 +2,9 @@
 #include "engine/enps/layout.h"
 #include "tests/engine/enps/helpers.h"
 
-static const double RADIUS = 0.0355, TICK = 0.032, WHEEL = 0.0205;
+constexpr double RADIUS = 0.0355;
+constexpr double TICK = 0.032;
+constexpr double WHEEL = 0.0205;
 
 // A controller that does nothing, so that its variables show what the robot senses.
 #define IDLE "idle = { H = {m}; structure = [m]m; m = { var = {a, b, c, d, e, f, g, h}; }; }"
@@ -209,7 +211,7 @@ static void test_bad_scenes(void) {
         g_autoptr(GError) error = NULL;
         g_autoptr(SvEnpsScene) scene =
             sv_enps_read_scene(cases[i][0], strlen(cases[i][0]), ".", &error);
-        g_assert_null(scene ? sv_enps_lay_out(scene, 1, (SvEnpsJitter){0}, &error) : NULL);
+        g_assert_null(scene ? sv_enps_lay_out(scene, 1, (SvEnpsJitter){}, &error) : NULL);
         assert_error_has(error, cases[i][1]);
     }
 }

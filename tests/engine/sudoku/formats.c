@@ -87,7 +87,7 @@ static void test_round_trips(void) {
 
 static void test_digits_from_zero(void) {
     SvSudokuGrid grid = random_puzzle(16, 50, 3);
-    char text[257] = {0};
+    char text[257] = {};
     for (int cell = 0; cell < 256; cell++)
         text[cell] = ".0123456789abcdef"[grid.cells[cell]];
     SvSudokuGrid read = grid_of(text);

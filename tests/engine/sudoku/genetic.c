@@ -87,7 +87,7 @@ static void check_breeding(const SvSudokuSnapshot *snapshot, const guint8 *given
     const SvSudokuShape *shape = snapshot->shape;
     const SvBreeding *breeding = &snapshot->breeding;
     int lines = breeding->side == SV_SIDE_ROWS ? shape->box_rows : shape->box_columns;
-    guint8 cells[SV_GENETIC_MOST_CELLS] = {0};
+    guint8 cells[SV_GENETIC_MOST_CELLS] = {};
     for (int cell = 0; cell < shape->cell_count; cell++) {
         int first = shape->houses_of[cell][breeding->side] / lines * lines;
         int from = breeding->crossed && lines_score(shape, breeding->parents[1], first, lines) >

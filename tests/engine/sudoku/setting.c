@@ -90,7 +90,7 @@ static void test_against_every_square(void) {
     g_autoptr(GArray) squares = g_array_new(FALSE, FALSE, sizeof(SvSudokuGrid));
     SvSudokuGrid empty = {sv_sudoku_shape(SIZE)};
     add_latin_squares(squares, &(SvSudokuGrid){empty.shape}, 0);
-    g_assert_cmpuint(count_fitting(squares, &empty, &(SvSudokuRules){0}), ==, 288);
+    g_assert_cmpuint(count_fitting(squares, &empty, &(SvSudokuRules){}), ==, 288);
     g_assert_cmpuint(count_fitting(squares, &empty, &(SvSudokuRules){.has_diagonals = TRUE}), ==,
                      48);
     guint solvable = 0;
@@ -129,7 +129,7 @@ static void test_analysis_past_the_limit(void) {
 // Its digits have too many orders for a table.
 static void test_large_cage(void) {
     SvSudokuGrid puzzle = random_puzzle(16, 100, 3);
-    SvSudokuRules rules = {0};
+    SvSudokuRules rules = {};
     for (int cell = 0; cell < 8; cell++) {
         sv_rules_extend_cage(&rules, puzzle.shape, 0, cell);
         rules.sums[0] += puzzle.cells[cell];

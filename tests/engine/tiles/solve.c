@@ -141,7 +141,7 @@ static void test_steps(SvBackend backend) {
     sv_job_watch(job);
     sv_job_pause(job);
     sv_job_start(job);
-    SvTileSnapshot last = {0};
+    SvTileSnapshot last = {};
     guint steps = 0;
     for (; sv_job_wait(job, 30) != SV_JOB_ENDED; sv_job_step(job))
         for (GBytes *bytes; (bytes = sv_job_take_snapshot(job)); g_bytes_unref(bytes), steps++) {

@@ -52,7 +52,7 @@ static void test_values(SvBackend backend) {
     g_autoptr(SvTileDatabase) database = sv_tiles_database_new(&pattern, NULL);
     SvSolver filler = {&sv_tiles_option_table, fill};
     SvJobOptions common = sv_test_job_options(backend);
-    g_autoptr(SvJob) job = sv_job_new(&filler, database, NULL, &common, &(SvTileOptions){0});
+    g_autoptr(SvJob) job = sv_job_new(&filler, database, NULL, &common, &(SvTileOptions){});
     g_array_unref(results_of(job));
     if (backend == SV_BACKEND_GPU)
         sv_test_assert_kernels_ran(job, "fill");
@@ -74,7 +74,7 @@ static void test_values(SvBackend backend) {
 // Solves a board, and tells whether a table was written to the cache for it.
 static gboolean rewrites(const char *path) {
     SvTileBoard goal = sv_tiles_in_order(4, 4, FALSE), board = sv_tiles_shuffled(&goal, 12, 1);
-    struct stat before = {0}, after = {0};
+    struct stat before = {}, after = {};
     stat(path, &before);
     g_autoptr(SvJob) job =
         new_job(&board, 1, &goal, (SvTileOptions){.tables = SV_TILES_TABLES_MEDIUM},
