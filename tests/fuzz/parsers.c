@@ -1,7 +1,7 @@
 // To fuzz another parser, add a row to the table at the end, and a small file to cases/NAME/.
 #include "tests/fuzz/parsers.h"
 
-#include "engine/bonds/write.h"
+#include "engine/bonds/bonds.h"
 #include "engine/core/input.h"
 #include "engine/csp/formats.h"
 #include "engine/csp/infix.h"
@@ -139,6 +139,44 @@ static gboolean feed_molecules(GBytes *bytes) {
     return molecules || refused(error);
 }
 
+static char *write_into(const char *folder, const char *name, GBytes *bytes) {
+    char *path = g_build_filename(folder, name, NULL);
+    g_assert_true(g_file_set_contents_full(path, text_of(bytes), (gssize)g_bytes_get_size(bytes),
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    return path;
+}
+
+static gboolean feed_xtb_state(GBytes *bytes) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *charge = write_into(folder, ".CHRG", bytes),
+                    *unpaired = write_into(folder, ".UHF", bytes);
+    SvXtbState state;
+    gboolean is_read = sv_xtb_state_read(folder, &state, &error);
+    g_unlink(charge);
+    g_unlink(unpaired);
+    g_rmdir(folder);
+    g_assert_true(!is_read || state.multiplicity == state.charge + 1);
+    return is_read || refused(error);
+}
+
+// The file is reported on, with itself as the reference.
+static gboolean feed_reference(GBytes *bytes) {
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL), *path = write_into(folder, "a", bytes);
+    char *paths[] = {path, NULL};
+    SvBondsBatch batch = {paths, .product = SV_BONDS_REPORT, .reference = paths};
+    SvBondsOptions options;
+    sv_options_reset(&sv_bonds_option_table, &options);
+    g_autoptr(SvJob) job = sv_job_new(&sv_bonds_batch_solver, &batch, NULL,
+                                      &(SvJobOptions){SV_BACKEND_CPU, .threads = 1}, &options);
+    sv_job_start(job);
+    while (!sv_job_is_drained(job))
+        g_bytes_unref(sv_job_take_result(job, 1));
+    g_unlink(path);
+    g_rmdir(folder);
+    return !sv_job_error(job) || refused(sv_job_error(job));
+}
+
 static void write_back_model(const SvEnpsModel *model, char *text) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) written = g_bytes_new_take(text, strlen(text));
@@ -255,6 +293,10 @@ const SvParser sv_parsers[] = {
     {"molfile", feed_molecules},
     {"mol2", feed_molecules},
     {"cml", feed_molecules},
+    {"gaussian", feed_molecules},
+    {"orca", feed_molecules},
+    {"xtb-state", feed_xtb_state},
+    {"reference", feed_reference},
     {"pep", feed_membranes, "enps/*.pep"},
     {"snups", feed_membranes},
     {"arena", feed_arena, "enps/*.arena"},

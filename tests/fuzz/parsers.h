@@ -5,11 +5,11 @@
 
 // Reads any bytes, which a NUL follows, and is whether they were accepted. It aborts if they are
 // refused without a message, or if what it then writes does not read back the same.
-typedef gboolean SvFeed(GBytes *bytes);
+typedef gboolean SvParserFeed(GBytes *bytes);
 
 typedef struct {
     const char *name; // also that of its folder in cases/
-    SvFeed *feed;
+    SvParserFeed *feed;
     const char *examples; // a pattern under resources/examples for more seeds, or NULL
 } SvParser;
 
