@@ -84,7 +84,7 @@ static void bound(SvEncoding *e, const SvInteger *terms, gint64 slack, int condi
 static void at_most(SvEncoding *e, const SvFlatConstraint *c, gint64 sign, gint64 slack,
                     int condition) {
     g_autofree SvInteger *terms = g_new(SvInteger, 2 * (gsize)c->count + 3);
-    const SvInteger zero = {1, (gint64[]){}, (int[]){SV_SAT_TRUE, SV_SAT_FALSE}};
+    const SvInteger zero = {1, (gint64[]){0}, (int[]){SV_SAT_TRUE, SV_SAT_FALSE}};
     guint first = 0, end = 0;
     for (guint i = 0; i < c->count; i++)
         end += (terms[end] = scale(e, c->variables[i], sign * c->numbers[i], &slack)).count > 1;

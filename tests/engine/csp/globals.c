@@ -232,7 +232,19 @@ static void test_portfolio(void) {
     }
 }
 
+// A sum of fewer than three terms is padded with zeros for the clauses.
+static void test_short_sums_as_clauses(void) {
+    g_autoptr(SvCspProblem) problem = read_text(
+        "<instance><variables><array id='x' size='[3]'>0..20</array></variables><constraints>"
+        "<allDifferent>sub(x[1],x[0]) sub(x[2],x[0]) sub(x[2],x[1])</allDifferent>"
+        "<ordered><list>x[]</list><operator>lt</operator></ordered></constraints></instance>");
+    g_auto(Solved) solved =
+        solve(problem, SV_BACKEND_CPU, (SvCspOptions){SV_CSP_COUNT, SV_CSP_METHOD_SAT});
+    g_assert_cmpstr(solved.answer->count, ==, "1230"); // 1,330 triples, less 100 evenly spaced
+}
+
 void add_global_tests(void) {
+    g_test_add_func("/csp/short-sums-as-clauses", test_short_sums_as_clauses);
     sv_test_add_on_backends("/csp/globals", test_against_brute_force);
     g_test_add_func("/csp/vast-domains", test_vast_domains);
     g_test_add_func("/csp/portfolio", test_portfolio);
