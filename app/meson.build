@@ -1,9 +1,11 @@
-cli_sources = files('cli/devices.c', 'cli/experiment.c', 'cli/main.c', 'cli/parse.c', 'cli/run.c')
+cli_sources = files('cli/commands.c', 'cli/devices.c', 'cli/experiment.c', 'cli/parse.c', 'cli/run.c')
 foreach field : fields
   cli_sources += files('cli' / field + '.c')
 endforeach
 
-cli = executable('solvarium-cli', cli_sources, dependencies: engine, install: true)
+commands = declare_dependency(
+  link_with: static_library('commands', cli_sources, dependencies: engine), dependencies: engine)
+cli = executable('solvarium-cli', 'cli/main.c', dependencies: commands, install: true)
 
 if get_option('window')
   window = executable('solvarium', 'main.c', dependencies: ui, install: true,
@@ -15,8 +17,7 @@ if get_option('window')
                                   build_by_default: true)
 endif
 
-fzn = executable('fzn-solvarium', 'fzn.c', 'cli/parse.c', 'cli/run.c', dependencies: engine,
-                 install: true)
+fzn = executable('fzn-solvarium', 'fzn.c', dependencies: commands, install: true)
 
 # Lets MiniZinc use the solver before it is installed, with this folder on MZN_SOLVER_PATH.
 configure_file(input: '../resources/minizinc/solvarium.msc.in', output: 'solvarium.msc',

@@ -5,7 +5,7 @@ build_packages="gcc g++ meson ninja-build pkg-config libglib2.0-dev libgtk-4-dev
 libgtksourceview-5-dev libxml2-dev libxml2-utils libjson-glib-dev libarchive-dev libgraphviz-dev
 gettext zlib1g-dev libgmp-dev libpng-dev libcadical-dev adwaita-icon-theme librsvg2-common fonts-cantarell
 desktop-file-utils shared-mime-info gtk-update-icon-cache"
-test_packages="xvfb xauth xdotool locales minizinc appstream mandoc bash-completion"
+test_packages="xvfb xauth xdotool libxtst-dev locales minizinc poppler-utils appstream mandoc bash-completion"
 
 need_packages() {
     if ! command -v apt-get >/dev/null; then

@@ -4,6 +4,7 @@ plain_tests = {'cli-experiment': files('cli/experiment.c')}
 support_dependencies = [engine, dependency('gio-2.0'), dependency('json-glib-1.0')]
 support = declare_dependency(
   link_with: static_library('support', 'support.c', dependencies: support_dependencies),
+  sources: get_option('b_sanitize') == 'thread' ? files('faults/thread_sanitizer.c') : [],
   dependencies: support_dependencies)
 
 test_environment = {
@@ -16,6 +17,7 @@ test_environment = {
 
 plain_tests += {'cli-limits': files('cli/limits.c')}
 subdir('engine')
+subdir('faults')
 subdir('fuzz')
 subdir('project')
 foreach field : fields

@@ -29,8 +29,10 @@ static void apply_fit(SvCanvas *self) {
            width = MAX(camera->width - left - MARGIN, 1),
            height = MAX(camera->height - MARGIN - 56, 1);
     camera->scale = MIN(width / MAX(bounds.width, 1e-9), height / MAX(bounds.height, 1e-9));
-    camera->scale = CLAMP(camera->scale, 1e-7,
-                          self->view->most_fit_scale > 0 ? self->view->most_fit_scale : 1e7);
+    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)));
+    double most = self->view->most_fit_scale *
+                  (window && gtk_widget_has_css_class(window, "presenting") ? 3 : 1);
+    camera->scale = CLAMP(camera->scale, 1e-7, most > 0 ? most : 1e7);
     camera->x = round(left + width / 2 - (bounds.x + bounds.width / 2) * camera->scale);
     camera->y = round(MARGIN + height / 2 - (bounds.y + bounds.height / 2) * camera->scale);
 }
@@ -342,7 +344,7 @@ static void sv_canvas_init(SvCanvas *self) {
     self->tool_box =
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, NULL);
     self->hint = g_object_new(GTK_TYPE_LABEL, "visible", FALSE, "can-target", FALSE, "justify",
-                              GTK_JUSTIFY_CENTER, "wrap", TRUE, NULL);
+                              GTK_JUSTIFY_CENTER, "wrap", TRUE, "width-chars", 24, NULL);
     gtk_widget_add_css_class(self->hint, "dim-label");
     gtk_overlay_add_overlay(GTK_OVERLAY(self->overlay), self->hint);
     adw_bin_set_child(ADW_BIN(self), self->overlay);

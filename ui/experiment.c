@@ -248,10 +248,10 @@ static GtkWidget *new_head(SvExperiment *self) {
     gtk_widget_set_tooltip_text(self->cost_choice,
                                 _("Compare runs by the method’s own steps, or by time"));
     g_signal_connect_swapped(self->cost_choice, "notify::selected", G_CALLBACK(refresh), self);
-    gtk_grid_attach(GTK_GRID(form),
-                    g_object_new(GTK_TYPE_LABEL, "label", _("Cost"), "margin-start", 12, "xalign",
-                                 0.0F, "yalign", 1.0F, NULL),
-                    5, 0, 1, 1);
+    gtk_grid_attach(
+        GTK_GRID(form),
+        g_object_new(GTK_TYPE_LABEL, "label", _("Cost"), "margin-start", 12, "xalign", 0.0F, NULL),
+        5, 0, 1, 1);
     gtk_grid_attach(GTK_GRID(form), self->cost_choice, 5, 1, 1, 1);
     gtk_widget_set_margin_start(self->cost_choice, 12);
     return form;

@@ -173,11 +173,13 @@ static void lay_out(SvPage *page) {
 }
 
 void sv_page_present(SvPage *page, gboolean presents) {
-    if (presents)
+    if (presents) {
         page->had_panel = adw_flap_get_reveal_flap(page->flap);
+        page->had_drawer = gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(page->drawer_toggle));
+    }
+    sv_page_open_drawer(page, !presents && page->had_drawer);
     adw_flap_set_reveal_flap(page->flap, !presents && page->had_panel);
-    GtkWidget *list = adw_bin_get_child(ADW_BIN(page->list_holder));
-    gtk_widget_set_visible(page->list_holder, !presents && list && page->has_list);
+    gtk_widget_set_visible(page->list_holder, !presents && page->has_list);
     g_object_set(page->run.sentence, "wrap", presents, "lines", presents ? 2 : -1, "height-request",
                  presents ? PRESENTED_SENTENCE_HEIGHT : -1, NULL);
 }

@@ -59,7 +59,7 @@ void sv_page_nudge_pace(SvPage *page, int direction);
 
 // Puts on the clipboard a command that repeats the last run, or else makes the next.
 void sv_page_copy_command(SvPage *page);
-// Hides all but the views, the drawer and the run bar, or shows them again.
+// Hides all but the views and the run bar, or shows them again.
 void sv_page_present(SvPage *page, gboolean presents);
 
 typedef void SvSaved(SvPage *page, gboolean saved);

@@ -83,7 +83,7 @@ struct _SvPage {
     guint memory_delay;
     SvWatch watch;
     struct SvExperiment *experiment;
-    gboolean has_list, had_panel; // before the presentation
+    gboolean has_list, had_panel, had_drawer; // before the presentation
 
     SvHistory history;
     SvRunBar run;

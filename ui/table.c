@@ -203,6 +203,12 @@ static void sv_table_init(SvTable *self) {
     self->selected = -1;
 }
 
+// It keeps its room, since taking that away would change the ranges again.
+static void fade_if_idle(GtkAdjustment *adjustment, GtkWidget *bar) {
+    gtk_widget_set_opacity(bar, gtk_adjustment_get_upper(adjustment) >
+                                    gtk_adjustment_get_page_size(adjustment));
+}
+
 static GtkAdjustment *add_scrollbar(SvTable *self, GtkGrid *grid, GtkOrientation orientation) {
     GtkWidget *bar = gtk_scrollbar_new(orientation, NULL);
     GtkAdjustment *adjustment = gtk_scrollbar_get_adjustment(GTK_SCROLLBAR(bar));
@@ -210,6 +216,7 @@ static GtkAdjustment *add_scrollbar(SvTable *self, GtkGrid *grid, GtkOrientation
                     orientation == GTK_ORIENTATION_HORIZONTAL, 1, 1);
     g_signal_connect_object(adjustment, "value-changed", G_CALLBACK(sv_canvas_redraw), self->canvas,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(adjustment, "changed", G_CALLBACK(fade_if_idle), bar, 0);
     return adjustment;
 }
 

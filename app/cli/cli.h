@@ -35,6 +35,9 @@ typedef struct {
     SvExit (*run)(SvCli *cli, char **arguments);
 } SvCommand;
 
+// Runs the subcommand that `arguments` starts with.
+SvExit sv_cli_dispatch(SvCli *cli, char **arguments);
+
 // Parses the common options, those of `table` into `values`, and `extras`; any may be NULL. It
 // prints its own complaint. With --backend gpu, the device starts meanwhile.
 gboolean sv_cli_parse(SvCli *cli, const SvCommand *command, char **arguments,

@@ -39,6 +39,7 @@ struct SvJob {
 
     // The job's thread alone, until it ends.
     SvStream *stream;
+    gboolean shuns_gpu;
     double next_snapshot_time, phase_start;
     gsize phase_launches;
     GArray *phases, *notes;

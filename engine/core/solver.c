@@ -5,6 +5,7 @@
 
 enum {
     MOST_RESULT_BYTES = 16 << 20,
+    LEAST_GPU_BYTES = 1 << 30,
     MOST_RESULTS = 4096,
     MOST_SNAPSHOT_BYTES = 32 << 20,
     MOST_SNAPSHOTS = 64,
@@ -208,8 +209,14 @@ SvStream *sv_job_gpu(SvJob *job, double cpu_seconds_left) {
         if (cpu_seconds_left <= WARM_GPU_PAYS_SECONDS || sv_device_state() != SV_DEVICE_READY)
             return NULL;
     }
-    if (!job->stream)
-        job->stream = sv_stream_new();
+    if (job->stream || job->shuns_gpu)
+        return job->stream;
+    job->stream = sv_stream_new();
+    // Another program may have filled the card, and then the CPU is surer to answer.
+    job->shuns_gpu = job->common.backend == SV_BACKEND_AUTO &&
+                     sv_stream_free_bytes(job->stream) < LEAST_GPU_BYTES;
+    if (job->shuns_gpu)
+        g_clear_pointer(&job->stream, sv_stream_free);
     return job->stream;
 }
 

@@ -213,6 +213,16 @@ void sv_ui_open(const char *path) {
     settle();
 }
 
+void sv_ui_open_example(const char *workbench_id, const char *title) {
+    const SvPage *before = sv_ui_page();
+    guint index = 0;
+    while (!g_str_equal(sv_workbench_find(workbench_id)->examples[index].title, title))
+        index++;
+    gtk_widget_activate_action(GTK_WIDGET(window), "win.example", "(su)", workbench_id, index);
+    SV_UI_WAIT(sv_ui_page() != before);
+    settle();
+}
+
 void sv_ui_export(const char *item, const char *format, const char *path) {
     sv_ui_click("Export");
     GtkWidget *menu = sv_ui_find("Export");
@@ -276,14 +286,24 @@ void sv_ui_restart(void) {
 
 // What one test leaves unsaved must not open in the next. The whole folder moves aside, since a
 // draft may still be locked or being written.
-static void run_test(gconstpointer test) {
-    open_window();
-    ((void (*)(void))test)();
-    close_window();
+static void set_drafts_aside(void) {
     g_autofree char *drafts = g_build_filename(g_get_user_state_dir(), "solvarium", "drafts", NULL);
     g_autofree char *aside =
         g_strdup_printf("%s-%" G_GINT64_FORMAT, drafts, g_get_monotonic_time());
     g_assert_true(rename(drafts, aside) == 0 || errno == ENOENT);
+}
+
+void sv_ui_forget_drafts(void) {
+    close_window();
+    set_drafts_aside();
+    open_window();
+}
+
+static void run_test(gconstpointer test) {
+    open_window();
+    ((void (*)(void))test)();
+    close_window();
+    set_drafts_aside();
 }
 
 void sv_ui_add_test(const char *path, void (*test)(void)) {

@@ -14,6 +14,9 @@ SvPage *sv_ui_page(void);
 // Throws the window away as a crash would, and opens another.
 void sv_ui_restart(void);
 
+// The same, but without the unsaved work coming back.
+void sv_ui_forget_drafts(void);
+
 // Lets the window work until the condition holds, and fails after half a minute.
 #define SV_UI_WAIT(condition)                                                              \
     for (gint64 sv_deadline = g_get_monotonic_time() + 30 * G_USEC_PER_SEC; !(condition);) \
@@ -45,6 +48,7 @@ void sv_ui_xdotool(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void sv_ui_choose_file(const char *path);
 // Opens a file in a new tab, and waits for it.
 void sv_ui_open(const char *path);
+void sv_ui_open_example(const char *workbench_id, const char *title);
 // Goes through the Export menu, where `format` is NULL except for a picture, and waits for the
 // file.
 void sv_ui_export(const char *item, const char *format, const char *path);

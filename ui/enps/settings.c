@@ -114,7 +114,7 @@ static void on_arena_clicked(SvEnpsBench *self) {
 }
 
 void sv_enps_add_settings(SvEnpsBench *self) {
-    GtkWidget *section = sv_section_new(_("Experiment")), *rows = sv_rows_new();
+    GtkWidget *section = sv_section_new(_("Plot and Inputs")), *rows = sv_rows_new();
     GtkWidget *arena = gtk_button_new_with_label(_("Drive a Robot with This Model"));
     self->settings.inputs_button = gtk_button_new_with_label(_("Choose CSV…"));
     self->settings.mistake = sv_label_new("", "error");
