@@ -25,43 +25,40 @@ static gboolean is_row(const SvBenchPage *page, guint line) {
     return line < page->lines->len && *(char *)page->lines->pdata[line] == '|';
 }
 
-// The line of the table's first row that holds `text`, or else the line after the table.
-static guint find(const SvBenchPage *page, const char *table, const char *text, gboolean at_start) {
+static guint first_row(const SvBenchPage *page, const char *table) {
     g_autofree char *mark = g_strdup_printf("<!-- %s -->", table);
     guint line;
     if (!g_ptr_array_find_with_equal_func(page->lines, mark, g_str_equal, &line))
         g_error("the page has no line %s", mark);
-    for (line += 2; is_row(page, line); line++)
-        if ((at_start ? g_str_has_prefix : g_str_has_suffix)(page->lines->pdata[line], text))
-            break;
-    return line;
+    return line + 3;
 }
 
-static guint find_named(const SvBenchPage *page, const char *table, const char *name) {
+const char *sv_bench_page_seek(SvBenchPage *page, const char *table, const char *name) {
     g_autofree char *start = g_strdup_printf("| %s |", name);
-    return find(page, table, start, TRUE);
+    guint first = first_row(page, table), line = first;
+    while (is_row(page, line) && !g_str_has_prefix(page->lines->pdata[line], start))
+        line++;
+    page->has_row = is_row(page, line);
+    if (page->has_row)
+        page->next_line = line + 1;
+    else if (page->next_line < first || page->next_line > line)
+        page->next_line = first;
+    return page->has_row ? page->lines->pdata[line] : NULL;
 }
 
-const char *sv_bench_page_row(const SvBenchPage *page, const char *table, const char *name) {
-    guint line = find_named(page, table, name);
-    return is_row(page, line) ? page->lines->pdata[line] : NULL;
-}
-
-void sv_bench_page_put(SvBenchPage *page, const char *table, const char *name, const char *cells) {
-    guint line = find_named(page, table, name);
-    if (is_row(page, line))
-        g_ptr_array_remove_index(page->lines, line);
-    g_ptr_array_insert(page->lines, (int)line, g_strdup_printf("| %s | %s |", name, cells));
+void sv_bench_page_put(SvBenchPage *page, const char *row) {
+    if (page->has_row)
+        g_ptr_array_remove_index(page->lines, --page->next_line);
+    g_ptr_array_insert(page->lines, (int)page->next_line++, g_strdup(row));
 }
 
 char sv_bench_page_machine(SvBenchPage *page, const char *description) {
-    g_autofree char *ending = g_strdup_printf("| %s |", description);
-    guint line = find(page, "machines", ending, FALSE);
-    if (is_row(page, line))
-        return ((char *)page->lines->pdata[line])[2];
-    char letter[] = "A";
-    while (sv_bench_page_row(page, "machines", letter))
-        letter[0]++;
-    sv_bench_page_put(page, "machines", letter, description);
-    return letter[0];
+    for (char letter[] = "A";; letter[0]++) {
+        g_autofree char *row = g_strdup_printf("| %s | %s |", letter, description);
+        const char *found = sv_bench_page_seek(page, "machines", letter);
+        if (!found)
+            sv_bench_page_put(page, row);
+        if (!found || g_str_equal(found, row))
+            return letter[0];
+    }
 }

@@ -6,15 +6,17 @@
 
 typedef struct {
     GPtrArray *lines;
+    guint next_line;
+    gboolean has_row;
 } SvBenchPage;
 
 gboolean sv_bench_page_load(SvBenchPage *page, const char *path, GError **error);
 gboolean sv_bench_page_save(const SvBenchPage *page, const char *path, GError **error);
 
 // The row whose first cell is `name`, or NULL.
-const char *sv_bench_page_row(const SvBenchPage *page, const char *table, const char *name);
-// Replaces that row, or adds it at the table's end. `cells` is "a | b | c".
-void sv_bench_page_put(SvBenchPage *page, const char *table, const char *name, const char *cells);
+const char *sv_bench_page_seek(SvBenchPage *page, const char *table, const char *name);
+// Replaces the row just sought. A new one goes below the last that was found, so the order holds.
+void sv_bench_page_put(SvBenchPage *page, const char *row);
 
 // The machine's letter in the table "machines", to which it is added if it is new.
 char sv_bench_page_machine(SvBenchPage *page, const char *description);

@@ -11,12 +11,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static pid_t spawn(const char *command, int output) {
+static pid_t spawn(const char *command, int output, gboolean keeps_output) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    if (keeps_output)
+        posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -30,12 +33,13 @@ static pid_t spawn(const char *command, int output) {
     return shell;
 }
 
-SvTiming sv_time_command(const char *command, double limit_seconds, GString *printed) {
+SvTiming sv_time_command(const char *command, double limit_seconds, gboolean keeps_output,
+                         GString *printed) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         g_error("no pipe");
     double start = sv_now();
-    pid_t shell = spawn(command, ends[1]);
+    pid_t shell = spawn(command, ends[1], keeps_output);
     close(ends[1]);
     SvTiming timing = {};
     char block[1 << 16];

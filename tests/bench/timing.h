@@ -9,5 +9,7 @@ typedef struct {
     gboolean succeeded, timed_out;
 } SvTiming;
 
-// Appends standard output and standard error to `printed`. A variable that is not set is a failure.
-SvTiming sv_time_command(const char *command, double limit_seconds, GString *printed);
+// Appends standard error to `printed`, and standard output if it `keeps_output`. A variable that is
+// not set is a failure.
+SvTiming sv_time_command(const char *command, double limit_seconds, gboolean keeps_output,
+                         GString *printed);

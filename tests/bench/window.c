@@ -1,12 +1,13 @@
-// The window's side of the benchmarks. It prints the main thread's CPU time for each example of a
-// workbench, or for a file, and then the worst as "worst: SECONDS".
+// The window's side of the benchmarks. It measures a file, or each example of a workbench, and ends
+// with "worst: SECONDS" on standard error. Times are of the CPU, so a busy machine adds little.
 //
-//   bench-window first-frame           exits once the start page is drawn
-//   bench-window idle WHAT             CPU time, of all threads, in a second at rest after a run
-//   bench-window frame WHAT            drawing the main view at 1280x800, off screen, in mid-run
-//   bench-window stall WHAT            the longest turn of the main loop: opening, running, each
-//   view bench-window export WHAT           what the slowest export does on the main thread
-//   bench-window watch FILE [OPTIONS]  the wall time of a run at full speed
+//   bench-window first-frame         exits once the start page is drawn
+//   bench-window open WHAT           all threads, until it is read, laid out and drawn
+//   bench-window idle WHAT           all threads, in a second at rest after a run
+//   bench-window frame WHAT          the main view at 1280x800, off screen, in mid-run
+//   bench-window stall WHAT          the main loop's longest turn: opening, running, views, undo
+//   bench-window export WHAT         the main thread's part of the slowest export
+//   bench-window watch FILE NAME=X.. the wall time of a run at full speed
 #include "kernels/runtime/cpu.h"
 #include "tests/ui/harness.h"
 #include "ui/canvas_private.h"
@@ -15,10 +16,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SETTLE_MILLISECONDS = 250, RUN_MILLISECONDS = 700, FRAMES = 9, WIDTH = 1280, HEIGHT = 800 };
+constexpr int SETTLE_MILLISECONDS = 250;
+constexpr int RUN_MILLISECONDS = 700;
+constexpr int FRAMES = 9;
+constexpr int WIDTH = 1280;
+constexpr int HEIGHT = 800;
 
 static char **words;
-static double longest_turn, woke_at;
+static double longest_turn, woke_at, opened_at;
 
 static double cpu_seconds(clockid_t clock) {
     struct timespec now;
@@ -28,6 +33,10 @@ static double cpu_seconds(clockid_t clock) {
 
 static double thread_seconds(void) {
     return cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static double process_seconds(void) {
+    return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static int timed_poll(GPollFD *descriptors, guint count, int timeout) {
@@ -56,12 +65,22 @@ static void run_briefly(SvPage *page) {
     SV_UI_WAIT(!sv_page_job(page));
 }
 
+static double cpu_in_rest(int milliseconds) {
+    double before = process_seconds();
+    rest(milliseconds);
+    return process_seconds() - before;
+}
+
+static double measure_open(SvPage *page) {
+    while (cpu_in_rest(SETTLE_MILLISECONDS) > 0.002)
+        continue;
+    return process_seconds() - opened_at;
+}
+
 static double measure_idle(SvPage *page) {
     run_briefly(page);
-    rest(1000);
-    double before = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
-    rest(1000);
-    return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - before;
+    measure_open(page);
+    return cpu_in_rest(1000);
 }
 
 static int compare_times(gconstpointer one, gconstpointer other) {
@@ -101,7 +120,22 @@ static double end_phase(const char *name) {
     return longest;
 }
 
+// The edit puts a copy in the document's place, so that every workbench has one.
+static double stall_of_undo(SvPage *page) {
+    const SvWorkbench *workbench = sv_page_workbench(page);
+    g_autoptr(GBytes) bytes = workbench->write(sv_page_name(page), sv_page_document(page), NULL);
+    gpointer copy = bytes ? workbench->read(sv_page_name(page), bytes, NULL) : NULL;
+    if (!copy)
+        return 0;
+    woke_at = thread_seconds();
+    sv_page_commit(page, copy, "Copy", SV_EDIT_PLAIN);
+    double edit = end_phase("edit");
+    sv_page_undo(page, FALSE);
+    return fmax(edit, end_phase("undo"));
+}
+
 static double measure_stall(SvPage *page) {
+    measure_open(page);
     double worst = end_phase("open");
     sv_page_set_pace(page, 0);
     run_briefly(page);
@@ -114,7 +148,7 @@ static double measure_stall(SvPage *page) {
         sv_page_show_view(page, adw_view_stack_page_get_title(view));
         worst = fmax(worst, end_phase(adw_view_stack_page_get_title(view)));
     }
-    return worst;
+    return fmax(worst, stall_of_undo(page));
 }
 
 static double report_since(const char *name, double before) {
@@ -171,27 +205,27 @@ static double measure_page(const char *name) {
     static const struct {
         const char *name;
         double (*measure)(SvPage *page);
-    } modes[] = {{"idle", measure_idle},
-                 {"frame", measure_frame},
-                 {"stall", measure_stall},
-                 {"export", measure_export},
-                 {"watch", measure_watch}};
+    } modes[] = {{"open", measure_open},   {"idle", measure_idle},     {"frame", measure_frame},
+                 {"stall", measure_stall}, {"export", measure_export}, {"watch", measure_watch}};
     gsize mode = 0;
     while (!g_str_equal(modes[mode].name, words[0]))
         g_assert_cmpuint(++mode, <, G_N_ELEMENTS(modes));
-    SV_UI_WAIT(sv_ui_page());
+    while (!sv_ui_page())
+        g_main_context_iteration(NULL, TRUE);
     printf("%s:", name);
     double seconds = modes[mode].measure(sv_ui_page());
     printf(" %.2f ms\n", 1000 * seconds);
     gtk_widget_activate_action(GTK_WIDGET(sv_ui_window()), "win.close-tab", NULL);
     rest(SETTLE_MILLISECONDS);
     longest_turn = 0;
+    opened_at = process_seconds();
     return seconds;
 }
 
 static void measure(void) {
     rest(SETTLE_MILLISECONDS);
     woke_at = thread_seconds();
+    opened_at = process_seconds();
     g_main_context_set_poll_func(NULL, timed_poll);
     const SvWorkbench *workbench = sv_workbench_find(words[1]);
     double worst = 0;
@@ -206,7 +240,7 @@ static void measure(void) {
         sv_window_open(sv_ui_window(), words[1], FALSE);
         worst = measure_page(words[1]);
     }
-    printf("worst: %f\n", worst);
+    fprintf(stderr, "worst: %f\n", worst);
 }
 
 static void on_first_frame(GdkFrameClock *clock) {
