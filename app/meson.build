@@ -1,4 +1,5 @@
-cli_sources = files('cli/commands.c', 'cli/devices.c', 'cli/experiment.c', 'cli/parse.c', 'cli/run.c')
+cli_sources = files('cli/commands.c', 'cli/devices.c', 'cli/experiment.c', 'cli/parse.c',
+                    'cli/path_check.c', 'cli/run.c')
 foreach field : fields
   cli_sources += files('cli' / field + '.c')
 endforeach

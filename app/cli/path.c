@@ -1,19 +1,18 @@
 // solvarium-cli path
-#include "app/cli/cli.h"
+#include "app/cli/path.h"
 
 #include "engine/core/input.h"
 #include "engine/path/formats.h"
 #include "engine/path/generate.h"
-#include "engine/path/report.h"
 
 #include <string.h>
 
 extern const SvCommand sv_path_command;
 
 typedef struct {
-    SvPathOptions options;
-    char *from, **to, *generate;
-    gboolean has_paths, converts;
+    SvPathRequest request;
+    char *generate;
+    gboolean has_paths, converts, checks;
 
     const char *map_path, *scenario_path;
     char *found_path, *map_name;
@@ -27,8 +26,9 @@ typedef struct {
 } Command;
 
 static void clear_command(Command *command) {
-    g_free(command->from);
-    g_strfreev(command->to);
+    g_free(command->request.from);
+    g_strfreev(command->request.to);
+    g_strfreev(command->request.markers);
     g_free(command->generate);
     g_free(command->found_path);
     g_free(command->map_name);
@@ -41,45 +41,48 @@ static void clear_command(Command *command) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, clear_command)
 
 static const char *find_misuse(const SvCli *cli, const Command *command) {
-    gboolean flows = command->options.method == SV_PATH_FLOW;
+    gboolean flows = command->request.options.method == SV_PATH_FLOW;
+    gboolean checks = command->request.options.method == SV_PATH_CHECK;
+    if (checks && (!cli->file_count || command->generate || command->converts || command->has_paths || command->request.options.units))
+        return "a check takes maps, and writes no routes or maps";
+    if (checks)
+        return cli->design && cli->file_count > 1 ? "an experiment takes one map" : NULL;
+    if (command->request.markers && !command->generate && !command->converts)
+        return "--marker needs --check or --convert";
+    if (command->request.options.offers_nearest && flows)
+        return "--nearest is for routes, not for a flow field";
     if (command->generate ? cli->file_count > 0 : cli->file_count < 1 || cli->file_count > 2)
         return "give a map and, if you like, a scenario; or --generate KIND";
-    if (cli->file_count == 2 && (command->from || command->to))
+    if (cli->file_count == 2 && (command->request.from || command->request.to))
         return "give a scenario, or --from and --to, not both";
     if (cli->file_count == 2 && flows)
         return "a flow field takes its goals from --to or from the map, not from a scenario";
-    if (command->options.units && !flows)
+    if (command->request.options.units && !flows)
         return "--units needs --method flow";
     return NULL;
 }
 
-static gboolean parse_point(const Command *command, const char *flag, const char *text,
-                            SvPathPoint *point, GError **error) {
-    g_auto(GStrv) parts = g_strsplit(text, ",", 0);
-    gint64 x, y;
-    if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_signed(g_strstrip(parts[0]), 10, G_MININT, G_MAXINT, &x, NULL) ||
-        !g_ascii_string_to_signed(g_strstrip(parts[1]), 10, G_MININT, G_MAXINT, &y, NULL))
-        return sv_fail(error, SV_ERROR_USAGE,
-                       "--%s takes a column and a row such as 3,7, not \"%s\"", flag, text);
-    *point = (SvPathPoint){(int)x, (int)y};
-    return sv_path_need_inside(command->world->map, *point, *flag == 'f' ? "start" : "goal",
-                               (SvPlace){}, error);
-}
-
-// The command line's ends replace the map's own.
-static gboolean place_ends(Command *command, GError **error) {
-    SvPathWorld *world = command->world;
-    if (command->from && !parse_point(command, "from", command->from, &world->start, error))
+gboolean sv_path_request_place(const SvPathRequest *request, SvPathWorld *world, GError **error) {
+    if (request->from && !sv_path_parse_point(world->map, request->from, "start", &world->start, error))
         return FALSE;
-    world->has_start |= command->from != NULL;
-    if (command->to)
-        g_array_set_size(world->goals, g_strv_length(command->to));
-    for (guint i = 0; command->to && command->to[i]; i++)
-        if (!parse_point(command, "to", command->to[i],
+    world->has_start |= request->from != NULL;
+    if (request->to)
+        g_array_set_size(world->goals, g_strv_length(request->to));
+    for (guint i = 0; request->to && request->to[i]; i++)
+        if (!sv_path_parse_point(world->map, request->to[i], "goal",
                          &g_array_index(world->goals, SvPathPoint, i), error))
             return FALSE;
+    for (char **marker = request->markers; marker && *marker; marker++)
+        if (!sv_path_world_add_marker(world, *marker, error))
+            return FALSE;
     return TRUE;
+}
+
+SvPathLayout sv_path_layout_of(const SvCli *cli) {
+    g_autofree char *name = g_ascii_strdown(cli->output_path ?: "", -1);
+    if (cli->json || g_str_has_suffix(name, ".json"))
+        return SV_PATH_JSON;
+    return g_str_has_suffix(name, ".csv") ? SV_PATH_CSV : SV_PATH_LINES;
 }
 
 // "KIND", "KIND:WIDTHxHEIGHT" or "KIND:WIDTHxHEIGHT:SCALE".
@@ -189,7 +192,7 @@ static gboolean write_routes(GBytes *result, gpointer data) {
 
 static void write_flow(Command *command, const SvPathSummary *summary) {
     FILE *file = sv_output_file(command->output);
-    if (!command->options.units)
+    if (!command->request.options.units)
         sv_path_write_field(file, summary->field, command->report.layout);
     else if (command->report.layout == SV_PATH_JSON)
         fprintf(file, "{\"units\":%u,\"arrived\":%u,\"ticks\":%" G_GUINT64_FORMAT "}\n",
@@ -201,22 +204,22 @@ static void write_flow(Command *command, const SvPathSummary *summary) {
 
 static SvJob *new_job(const SvCli *cli, Command *command, GError **error) {
     SvPathWorld *world = command->world;
-    if (command->options.method == SV_PATH_FLOW) {
-        world->has_start = command->from && !command->options.units;
+    if (command->request.options.method == SV_PATH_FLOW) {
+        world->has_start = command->request.from && !command->request.options.units;
         if (world->goals->len)
-            return sv_path_flow_job(world, &cli->common, &command->options);
+            return sv_path_flow_job(world, &cli->common, &command->request.options);
         sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "a flow field needs --to X,Y");
         return NULL;
     }
     gboolean is_scenario =
-        !command->from && !command->to && (command->records || world->queries->len);
+        !command->request.from && !command->request.to && (command->records || world->queries->len);
     g_autoptr(GArray) queries =
         is_scenario ? g_array_ref(world->queries) : sv_path_world_trips(world);
     if (!is_scenario)
         g_clear_pointer(&command->records, g_array_unref);
     if (is_scenario || queries->len)
         return sv_path_route_job(world->map, queries, command->has_paths, &cli->common,
-                                 &command->options);
+                                 &command->request.options);
     sv_error_set(error, SV_ERROR_USAGE, (SvPlace){}, "give a scenario, or --from X,Y and --to X,Y");
     return NULL;
 }
@@ -228,16 +231,9 @@ static SvExit solve(SvCli *cli, Command *command) {
         return sv_cli_experiment(cli, g_steal_pointer(&job), command->map_path);
     if (!job || !(command->output = sv_output_open(cli->output_path, &error)))
         return sv_cli_fail(error, NULL);
-    gboolean is_csv = cli->output_path && g_str_has_suffix(cli->output_path, ".csv");
-    gboolean is_json =
-        cli->json || (cli->output_path && g_str_has_suffix(cli->output_path, ".json"));
-    gboolean has_routes = command->options.method != SV_PATH_FLOW || command->world->has_start;
-    command->writes_scenario =
-        !is_json && sv_path_format_of_name(cli->output_path) == SV_PATH_FORMAT_SCENARIO;
-    command->report = (SvPathReport){is_json  ? SV_PATH_JSON
-                                     : is_csv ? SV_PATH_CSV
-                                              : SV_PATH_LINES,
-                                     command->has_paths};
+    gboolean has_routes = command->request.options.method != SV_PATH_FLOW || command->world->has_start;
+    command->report = (SvPathReport){sv_path_layout_of(cli), command->has_paths, command->request.options.offers_nearest};
+    command->writes_scenario = command->report.layout != SV_PATH_JSON && sv_path_format_of_name(cli->output_path) == SV_PATH_FORMAT_SCENARIO;
     if (has_routes) {
         g_string_append(command->text, command->writes_scenario ? SV_PATH_SCENARIO_HEADER : "");
         sv_path_report_begin(&command->report, command->text);
@@ -258,28 +254,38 @@ static SvExit solve(SvCli *cli, Command *command) {
 static SvExit run(SvCli *cli, char **arguments) {
     g_auto(Command) command = {.text = g_string_new(NULL)};
     const GOptionEntry extras[] = {
-        {"from", 0, 0, G_OPTION_ARG_STRING, &command.from, "The start: a column and a row, from 0",
+        {"from", 0, 0, G_OPTION_ARG_STRING, &command.request.from, "The start: a column and a row, from 0",
          "X,Y"},
-        {"to", 0, 0, G_OPTION_ARG_STRING_ARRAY, &command.to, "A goal; there may be several", "X,Y"},
+        {"to", 0, 0, G_OPTION_ARG_STRING_ARRAY, &command.request.to, "A goal; there may be several", "X,Y"},
         {"paths", 0, 0, G_OPTION_ARG_NONE, &command.has_paths, "Add the cells of each route"},
+        {"nearest", 0, 0, G_OPTION_ARG_NONE, &command.request.options.offers_nearest,
+         "Where there is no route, give that to the nearest reachable cell"},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &command.checks,
+         "Fail unless the markers of each map can all reach one another"},
+        {"marker", 0, 0, G_OPTION_ARG_STRING_ARRAY, &command.request.markers,
+         "A marker besides the map's own; there may be several", "NAME=X,Y"},
         {"convert", 0, 0, G_OPTION_ARG_NONE, &command.converts,
          "Write the map itself, in the format of -o's suffix"},
         {"generate", 0, 0, G_OPTION_ARG_STRING, &command.generate,
          "Write a new map: maze, rooms, caves, terrain, noise or empty", "KIND[:WxH[:SCALE]]"},
         {NULL},
     };
-    if (!sv_cli_parse(cli, &sv_path_command, arguments, &sv_path_option_table, &command.options,
+    if (!sv_cli_parse(cli, &sv_path_command, arguments, &sv_path_option_table, &command.request.options,
                       extras))
         return SV_EXIT_USAGE;
+    if (command.checks)
+        command.request.options.method = SV_PATH_CHECK;
     if (find_misuse(cli, &command))
         return sv_cli_misuse("%s", find_misuse(cli, &command));
+    if (command.request.options.method == SV_PATH_CHECK)
+        return sv_path_check_levels(cli, &command.request);
     g_autoptr(GError) error = NULL;
     if (command.generate && !(command.world = generate(command.generate, cli->common.seed, &error)))
         return sv_cli_fail(error, NULL);
     SvExit status = command.generate ? SV_EXIT_ANSWERED : read_files(cli, &command);
     if (status != SV_EXIT_ANSWERED)
         return status;
-    if (!place_ends(&command, &error))
+    if (!sv_path_request_place(&command.request, command.world, &error))
         return sv_cli_fail(error, command.map_path);
     return command.generate || command.converts ? write_map(cli, &command) : solve(cli, &command);
 }

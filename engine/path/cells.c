@@ -3,8 +3,6 @@
 
 #include "kernels/path/problems.h"
 
-enum { CPU_BAND_STEPS = 1, GPU_BAND_STEPS = 16 };
-
 typedef struct {
     SvPathAstarFinder base;
     SvPathCells cells;
@@ -52,23 +50,13 @@ static void look(SvPathFinder *finder, SvPathSight *sight) {
     sv_path_astar_look((SvPathAstarFinder *)finder, sight, NULL, sv_path_cell_count(finder->map));
 }
 
-static void free_finder(SvPathFinder *finder) {
-    CellFinder *self = (CellFinder *)finder;
-    g_clear_pointer(&self->base.astar, sv_astar_free);
-    g_free(self->queries);
-    g_free(self);
+static void clear(SvPathFinder *finder) {
+    g_free(((CellFinder *)finder)->queries);
 }
 
 SvPathFinder *sv_path_cell_finder_new(const SvPathFinder *base, gboolean is_blind) {
-    CellFinder *self = g_new0(CellFinder, 1);
-    SvPathFinder *finder = &self->base.finder;
-    *finder = *base;
-    finder->begin = begin;
-    finder->advance = sv_path_astar_advance;
-    finder->unfold = unfold;
-    finder->look = look;
-    finder->expanded = sv_path_astar_expanded;
-    finder->free = free_finder;
+    static const SvPathAstarKind kind = {sizeof(CellFinder), .cpu_band = 1, .gpu_band = 16, begin, unfold, look, clear};
+    CellFinder *self = sv_path_astar_new(base, &kind);
     self->cells = (SvPathCells){base->grid, is_blind};
     self->base.setup = (SvAstarSetup){sv_path_cells_slice,
                                       SV_KERNEL_OF(sv_path_cells_kernel),
@@ -77,7 +65,5 @@ SvPathFinder *sv_path_cell_finder_new(const SvPathFinder *base, gboolean is_blin
                                       .problem_bytes = sizeof self->cells,
                                       .query_bytes = sizeof *self->queries,
                                       .block_threads = SV_ASTAR_MOST_THREADS};
-    self->base.cpu_band = CPU_BAND_STEPS * SV_PATH_UNIT * base->grid.cheapest;
-    self->base.gpu_band = GPU_BAND_STEPS * SV_PATH_UNIT * base->grid.cheapest;
-    return finder;
+    return &self->base.finder;
 }

@@ -1,5 +1,7 @@
 #include "engine/path/check.h"
 
+#include <string.h>
+
 static int sign(int value) {
     return (value > 0) - (value < 0);
 }
@@ -39,28 +41,59 @@ gboolean sv_path_check_route(const SvPathMap *map, const SvPathOptions *options,
     return is_legal && route->cost == straight * SV_PATH_STRAIGHT + diagonal * SV_PATH_DIAGONAL;
 }
 
-// A diagonal step always has a free cell beside it, so straight steps reach all that any can.
-guint32 *sv_path_regions(const SvPathMap *map) {
-    gsize count = sv_path_cell_count(map);
-    guint32 *regions = g_new0(guint32, count);
-    g_autofree guint32 *waiting = g_new(guint32, count);
-    const int offsets[] = {map->stride, -map->stride, 1, -1};
-    for (guint32 seed = 0; seed < count; seed++) {
-        if (!map->costs[seed] || regions[seed])
-            continue;
-        waiting[0] = regions[seed] = seed;
-        for (gsize length = 1; length;) {
-            guint32 cell = waiting[--length];
-            for (gsize i = 0; i < G_N_ELEMENTS(offsets); i++) {
-                guint32 next = cell + offsets[i];
-                if (map->costs[next] && !regions[next]) {
-                    regions[next] = seed;
-                    waiting[length++] = next;
-                }
-            }
+static gboolean fits(const SvPathMap *map, int size, SvPathPoint point) {
+    SvPathPoint first = {point.x - (size - 1) / 2, point.y - (size - 1) / 2};
+    gboolean is_clear = sv_path_map_has(map, first) &&
+                        sv_path_map_has(map, (SvPathPoint){first.x + size - 1, first.y + size - 1});
+    for (int y = first.y; is_clear && y < first.y + size; y++)
+        is_clear = !memchr(sv_path_row(map, y) + first.x, SV_PATH_WALL, size);
+    return is_clear;
+}
+
+gboolean sv_path_check_clearance(const SvPathMap *map, int size, const GArray *turns) {
+    SvPathPoint at = g_array_index(turns, SvPathPoint, 0);
+    gboolean is_clear = fits(map, size, at);
+    for (guint i = 1; size > 1 && i < turns->len; i++) {
+        for (SvPathPoint to = g_array_index(turns, SvPathPoint, i); !sv_path_same(at, to);) {
+            at = (SvPathPoint){at.x + sign(to.x - at.x), at.y + sign(to.y - at.y)};
+            is_clear &= fits(map, size, at);
         }
     }
-    return regions;
+    return is_clear;
+}
+
+// Walls in all that the seed reaches, a stretch of a row at a time, and gives how many cells.
+static gsize flood(guint8 *cells, int stride, guint32 seed) {
+    g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof seed);
+    g_array_append_val(waiting, seed);
+    gsize count = 0;
+    while (waiting->len) {
+        guint32 first = g_array_index(waiting, guint32, --waiting->len);
+        while (cells[first] && cells[first - 1])
+            first--;
+        for (guint32 cell = first; cells[cell]; cells[cell++] = SV_PATH_WALL, count++)
+            for (int down = -stride; down <= stride; down += 2 * stride)
+                if (cells[cell + down] && (cell == first || !cells[cell + down - 1]))
+                    g_array_append_vals(waiting, &(guint32){cell + down}, 1);
+    }
+    return count;
+}
+
+gboolean sv_path_check_region(const SvPathMap *map, const SvPathRegions *regions, guint32 region) {
+    g_autofree guint8 *dry = g_memdup2(map->costs, sv_path_cell_count(map));
+    gsize flooded = 0, claimed = 0;
+    for (int y = 0; y < map->height; y++) {
+        SV_PATH_FOR_RUNS (run, regions, y) {
+            if (run->region != region)
+                continue;
+            guint32 first = sv_path_cell(map, (SvPathPoint){run->left, y});
+            flooded = flooded ? flooded : flood(dry, map->stride, first);
+            for (int i = 0; i < run->right - run->left; i++, claimed++)
+                if (dry[first + i] || !map->costs[first + i])
+                    return FALSE;
+        }
+    }
+    return flooded == claimed;
 }
 
 static inline gboolean is_settled(const SvPathField *field, const SvPathOptions *options,

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "engine/path/path.h"
+#include "engine/path/regions.h"
 
 // Walks a found route step by step, and sets its length and its steps.
 gboolean sv_path_check_route(const SvPathMap *map, const SvPathOptions *options,
                              SvPathRoute *route);
 
-// For each cell, the number of its connected region; 0 for a wall. No route joins two regions.
-guint32 *sv_path_regions(const SvPathMap *map);
+// Whether a unit of this size is clear of the walls at every cell of a route.
+gboolean sv_path_check_clearance(const SvPathMap *map, int size, const GArray *turns);
+
+// Whether the region is all that a flood from one of its cells reaches.
+gboolean sv_path_check_region(const SvPathMap *map, const SvPathRegions *regions, guint32 region);
 
 // Whether, in these rows, every distance is the least that a step allows and the arrow takes such a
 // step. If that holds everywhere, and only goals are at 0, all distances are shortest.

@@ -19,11 +19,16 @@ static void take_answer(const SvAstarAnswer *answer, const guint64 *route, gpoin
     trip->is_searched = TRUE;
 }
 
+static guint64 count_expanded(SvPathFinder *finder) {
+    SvPathAstarFinder *self = (SvPathAstarFinder *)finder;
+    return self->expanded_elsewhere + (self->astar ? sv_astar_expanded(self->astar) : 0);
+}
+
 gboolean sv_path_astar_begin(SvPathAstarFinder *self, SvStream *stream, SvPathTrip *trips) {
     self->trips = trips;
     if (self->astar && self->setup.stream == stream)
         return FALSE;
-    self->expanded_elsewhere = sv_path_astar_expanded(&self->finder);
+    self->expanded_elsewhere = count_expanded(&self->finder);
     g_clear_pointer(&self->astar, sv_astar_free);
     const SvPathOptions *options = sv_job_options(self->finder.job);
     self->setup.state_words = 1;
@@ -37,7 +42,7 @@ gboolean sv_path_astar_begin(SvPathAstarFinder *self, SvStream *stream, SvPathTr
     return TRUE;
 }
 
-gboolean sv_path_astar_advance(SvPathFinder *finder, gboolean steps, GError **error) {
+static gboolean advance(SvPathFinder *finder, gboolean steps, GError **error) {
     SvPathAstarFinder *self = (SvPathAstarFinder *)finder;
     const SvPathOptions *options = sv_job_options(finder->job);
     guint64 band = self->setup.stream ? self->gpu_band : self->cpu_band;
@@ -51,9 +56,21 @@ gboolean sv_path_astar_advance(SvPathFinder *finder, gboolean steps, GError **er
     return sv_astar_advance(self->astar, band, steps, error);
 }
 
-guint64 sv_path_astar_expanded(SvPathFinder *finder) {
+static void free_finder(SvPathFinder *finder) {
     SvPathAstarFinder *self = (SvPathAstarFinder *)finder;
-    return self->expanded_elsewhere + (self->astar ? sv_astar_expanded(self->astar) : 0);
+    g_clear_pointer(&self->astar, sv_astar_free);
+    self->kind->clear(finder);
+    g_free(self);
+}
+
+gpointer sv_path_astar_new(const SvPathFinder *base, const SvPathAstarKind *kind) {
+    SvPathAstarFinder *self = g_malloc0(kind->bytes);
+    self->kind = kind;
+    self->finder = (SvPathFinder){base->job, base->map, base->grid, base->most_at_once, kind->begin,
+                                  advance, kind->unfold, kind->look, count_expanded, free_finder};
+    self->cpu_band = (guint64)(kind->cpu_band * (double)SV_PATH_UNIT * base->grid.cheapest);
+    self->gpu_band = (guint64)(kind->gpu_band * (double)SV_PATH_UNIT * base->grid.cheapest);
+    return self;
 }
 
 void sv_path_astar_look(SvPathAstarFinder *self, SvPathSight *sight, const SvPathPoint *points,

@@ -38,9 +38,20 @@ SvPathFinder *sv_path_cell_finder_new(const SvPathFinder *base, gboolean is_blin
 SvPathFinder *sv_path_jump_finder_new(const SvPathFinder *base);
 SvPathFinder *sv_path_graph_finder_new(const SvPathFinder *base, guint query_count, GError **error);
 
-// The finders that run on kernels/astar begin with this instead.
+// What tells apart the finders that run on kernels/astar.
+typedef struct {
+    gsize bytes;               // of its struct
+    double cpu_band, gpu_band; // in the cheapest straight steps
+    void (*begin)(SvPathFinder *finder, SvStream *stream, SvPathTrip *trips, guint count);
+    void (*unfold)(SvPathFinder *finder, SvPathTrip *trip);
+    void (*look)(SvPathFinder *finder, SvPathSight *sight);
+    void (*clear)(SvPathFinder *finder);
+} SvPathAstarKind;
+
+// Their structs begin with this instead.
 typedef struct {
     SvPathFinder finder;
+    const SvPathAstarKind *kind;
     SvAstarSetup setup;
     SvAstar *astar;
     SvPathTrip *trips;
@@ -48,10 +59,10 @@ typedef struct {
     guint64 cpu_band, gpu_band;
 } SvPathAstarFinder;
 
+// Such a struct, with all but the `setup` and its own fields.
+gpointer sv_path_astar_new(const SvPathFinder *base, const SvPathAstarKind *kind);
 // Makes ready for a batch. TRUE if the A* is new, and so must be given its data.
 gboolean sv_path_astar_begin(SvPathAstarFinder *self, SvStream *stream, SvPathTrip *trips);
-gboolean sv_path_astar_advance(SvPathFinder *finder, gboolean steps, GError **error);
-guint64 sv_path_astar_expanded(SvPathFinder *finder);
 // `points` are those of the first `count` states, as for sv_path_sight_fill().
 void sv_path_astar_look(SvPathAstarFinder *self, SvPathSight *sight, const SvPathPoint *points,
                         gsize count);

@@ -3,6 +3,7 @@
 
 #include "engine/path/bits.h"
 #include "engine/path/check.h"
+#include "engine/path/footprint.h"
 
 enum { ROWS_IN_A_PART = 16 };
 constexpr double CPU_CELLS_A_SECOND = 3e7;
@@ -29,12 +30,12 @@ static SvPathField *new_field(const SvPathMap *map) {
     return field;
 }
 
-static GArray *free_goal_cells(const SvPathWorld *world) {
+static GArray *free_goal_cells(const SvPathMap *map, const GArray *goals) {
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < world->goals->len; i++) {
-        guint32 cell = sv_path_cell(world->map, g_array_index(world->goals, SvPathPoint, i));
-        if (world->map->costs[cell] && g_hash_table_add(seen, GUINT_TO_POINTER(cell)))
+    for (guint i = 0; i < goals->len; i++) {
+        guint32 cell = sv_path_cell(map, g_array_index(goals, SvPathPoint, i));
+        if (map->costs[cell] && g_hash_table_add(seen, GUINT_TO_POINTER(cell)))
             g_array_append_val(cells, cell);
     }
     return cells;
@@ -95,8 +96,10 @@ static gboolean deliver_route(SvJob *job, const SvPathWorld *world, SvPathSummar
     SvPathRoute route = sv_path_field_follow(summary->field, world->start);
     if (!route.is_found && world->goals->len)
         route.query.goal = g_array_index(world->goals, SvPathPoint, 0);
+    const SvPathOptions *options = sv_job_options(job);
     gboolean holds =
-        !route.is_found || sv_path_check_route(world->map, sv_job_options(job), &route);
+        !route.is_found || (sv_path_check_route(summary->field->map, options, &route) &&
+                            sv_path_check_clearance(world->map, sv_path_unit_size(options), route.turns));
     if (holds)
         sv_job_deliver(job, sv_path_result_new(&route, 1));
     summary->answered = 1;
@@ -127,8 +130,9 @@ static SvOutcome run_job(SvJob *job, GError **error) {
     SvPathSummary *summary = g_new0(SvPathSummary, 1);
     summary->method = SV_PATH_FLOW;
     sv_job_set_answer(job, summary, free_summary);
-    g_autoptr(GArray) goal_cells = free_goal_cells(world);
-    g_autoptr(SvPathField) field = new_field(world->map);
+    g_autoptr(SvPathMap) map = sv_path_map_for_unit(world->map, sv_path_unit_size(options));
+    g_autoptr(GArray) goal_cells = free_goal_cells(map, world->goals);
+    g_autoptr(SvPathField) field = new_field(map);
     SvOutcome outcome = spread(job, field, goal_cells, error);
     if (outcome != SV_OUTCOME_DONE)
         return outcome;

@@ -1,7 +1,7 @@
 #include "engine/path/generate.h"
 
 #include "engine/path/bits.h"
-#include "engine/path/check.h"
+#include "engine/path/regions.h"
 #include "kernels/runtime/random.h"
 
 #include <glib/gi18n.h>
@@ -142,25 +142,12 @@ static guint8 natural_cost(const Maker *maker, SvPathKind kind, int x, int y) {
 }
 
 SvPathQuery sv_path_pick_ends(const SvPathMap *map) {
-    g_autofree guint32 *regions = sv_path_regions(map),
-                       *sizes = g_new0(guint32, sv_path_cell_count(map));
-    guint32 largest = 0;
-    for (gsize cell = 0; cell < sv_path_cell_count(map); cell++)
-        if (regions[cell] && ++sizes[regions[cell]] > sizes[largest])
-            largest = regions[cell];
-    SvPathPoint ends[2] = {{0, 0}, {map->width - 1, map->height - 1}};
-    int gaps[] = {G_MAXINT, G_MAXINT};
-    for (SvPathPoint point = {}; point.y < map->height; point.y++) {
-        for (point.x = 0; point.x < map->width; point.x++) {
-            for (int i = 0; i < 2 && regions[sv_path_cell(map, point)] == largest; i++) {
-                int gap = ABS(point.x - map->width * (1 + 10 * i) / 12) +
-                          ABS(point.y - map->height * (1 + 2 * i) / 4);
-                ends[i] = gap < gaps[i] ? point : ends[i];
-                gaps[i] = MIN(gap, gaps[i]);
-            }
-        }
-    }
-    return (SvPathQuery){ends[0], ends[1]};
+    g_autoptr(SvPathRegions) regions = sv_path_regions_new(map);
+    guint32 largest = sv_path_largest_region(regions);
+    SvPathPoint left = {map->width / 12, map->height / 4},
+                right = {map->width * 11 / 12, map->height * 3 / 4};
+    return (SvPathQuery){sv_path_nearest_cell(regions, largest, left),
+                         sv_path_nearest_cell(regions, largest, right)};
 }
 
 SvPathWorld *sv_path_generate(const SvPathRecipe *recipe, guint64 seed) {

@@ -232,10 +232,9 @@ static void look(SvPathFinder *finder, SvPathSight *sight) {
     }
 }
 
-static void free_finder(SvPathFinder *finder) {
+static void clear(SvPathFinder *finder) {
     GraphFinder *self = (GraphFinder *)finder;
     SvPathGraph *graph = &self->graph;
-    g_clear_pointer(&self->base.astar, sv_astar_free);
     const gpointer arrays[] = {graph->marked.words, graph->stops[0].words, graph->stops[1].words,
                                graph->ranks,        graph->arcs,           graph->nodes,
                                graph->edges,        graph->renumbered,     graph->components,
@@ -245,7 +244,6 @@ static void free_finder(SvPathFinder *finder) {
     g_array_unref(self->approaches);
     g_array_unref(self->queries);
     g_array_unref(self->links);
-    g_free(self);
 }
 
 static gboolean prepare(SvPathGraph *graph, SvJob *job, guint query_count, GError **error) {
@@ -263,22 +261,16 @@ static gboolean prepare(SvPathGraph *graph, SvJob *job, guint query_count, GErro
 
 SvPathFinder *sv_path_graph_finder_new(const SvPathFinder *base, guint query_count,
                                        GError **error) {
-    GraphFinder *self = g_new0(GraphFinder, 1);
+    static const SvPathAstarKind kind = {sizeof(GraphFinder), .cpu_band = 0.125, .gpu_band = 1, begin, unfold, look, clear};
+    GraphFinder *self = sv_path_astar_new(base, &kind);
     SvPathFinder *finder = &self->base.finder;
-    *finder = *base;
-    finder->begin = begin;
-    finder->advance = sv_path_astar_advance;
-    finder->unfold = unfold;
-    finder->look = look;
-    finder->expanded = sv_path_astar_expanded;
-    finder->free = free_finder;
     self->approaches = g_array_new(FALSE, FALSE, sizeof(Approach));
     g_array_set_clear_func(self->approaches, clear_approach);
     self->queries = g_array_new(FALSE, FALSE, sizeof(SvPathCoreQuery));
     self->links = g_array_new(FALSE, FALSE, sizeof(SvPathEdge));
     self->graph = (SvPathGraph){base->map, base->grid};
     if (!prepare(&self->graph, base->job, query_count, error)) {
-        free_finder(finder);
+        finder->free(finder);
         return NULL;
     }
     self->base.setup = (SvAstarSetup){SV_ISA_PICK(sv_path_core_slice),
@@ -288,7 +280,5 @@ SvPathFinder *sv_path_graph_finder_new(const SvPathFinder *base, guint query_cou
                                       .problem_bytes = sizeof self->core,
                                       .query_bytes = sizeof(SvPathCoreQuery),
                                       .block_threads = GPU_THREADS};
-    self->base.cpu_band = SV_PATH_UNIT * base->grid.cheapest / 8;
-    self->base.gpu_band = SV_PATH_UNIT * base->grid.cheapest;
     return finder;
 }

@@ -10,6 +10,7 @@ const SvChoice sv_path_methods[] = {{"auto", N_("Automatic")},
                                     {"jps", N_("Jump Points")},
                                     {"graph", N_("Corner Graph")},
                                     {"flow", N_("Flow Field")},
+                                    {"check", N_("Level Check")},
                                     {NULL}};
 static const SvChoice rivals[] = {{"none", N_("Nothing")},       {"astar", "A*"},
                                   {"dijkstra", N_("Dijkstra")},  {"jps", N_("Jump Points")},
@@ -19,12 +20,14 @@ static const SvChoice spreads[] = {
     {"auto", N_("Automatic")}, {"dijkstra", N_("Dijkstra")}, {"tiles", N_("Tiles")}, {NULL}};
 
 static const SvOption rows[] = {
-    {"method", N_("Method"), N_("How to search; all find a shortest route"), SV_OPTION_CHOICE,
+    {"method", N_("Method"), N_("How to search; all but the check find a shortest route"), SV_OPTION_CHOICE,
      AT(method), .choices = sv_path_methods},
     {"rival", N_("Compare With"), N_("A second method to watch beside the first"), SV_OPTION_CHOICE,
      AT(rival), .choices = rivals, .traits = SV_OPTION_WINDOW_ONLY},
     {"units", N_("Units"), N_("How many units to release at random into a flow field"),
      SV_OPTION_INTEGER, AT(units), .most = 1e7, .zero_means = N_("None")},
+    {"unit-size", N_("Unit Size"), N_("The side of the square that moves, in cells"),
+     SV_OPTION_INTEGER, AT(unit_size), .initial = 1, .least = 1, .most = 64},
     {"directions", N_("Directions"), N_("With or without diagonal steps"), SV_OPTION_CHOICE,
      AT(ways), .choices = ways},
     {"cut-corners", N_("Cut Corners"), N_("Let a diagonal step pass the corner of one wall"),

@@ -12,6 +12,7 @@ typedef enum {
     SV_PATH_JUMPS,
     SV_PATH_GRAPH,
     SV_PATH_FLOW,
+    SV_PATH_CHECK, // of a level, which finds no routes
 } SvPathMethod;
 
 typedef enum { SV_PATH_EIGHT_WAYS, SV_PATH_FOUR_WAYS } SvPathWays;
@@ -26,7 +27,13 @@ typedef struct {
     SvPathSpread spread;
     double band;
     gint64 megabytes;
+    gint64 unit_size;
+    gboolean offers_nearest; // for a goal that no route reaches; it has no row in the table
 } SvPathOptions;
+
+static inline int sv_path_unit_size(const SvPathOptions *options) {
+    return (int)MAX(options->unit_size, 1);
+}
 
 extern const SvOptionTable sv_path_option_table;
 extern const SvChoice sv_path_methods[];
@@ -43,6 +50,9 @@ typedef struct {
     // SvPathPoint from the start to the goal, each in a straight or diagonal line from the last.
     // NULL unless the route is found and kept.
     GArray *turns;
+    // In place of a route that is not found, the rest may be that to the nearest reachable cell.
+    gboolean has_nearest;
+    SvPathPoint nearest;
 } SvPathRoute;
 
 void sv_path_route_clear(SvPathRoute *route);
@@ -74,7 +84,7 @@ typedef struct {
 // A watched job with no more queries than this shows the search for each in turn.
 enum { SV_PATH_MOST_SHOWN = 16 };
 
-// Both jobs answer with an SvPathSummary, and their snapshots are described in snapshot.h. A result
+// Both jobs honour the unit's size and answer with an SvPathSummary, and their snapshots are described in snapshot.h. A result
 // is an array of checked SvPathRoute, in order. Points must be within the map.
 SvJob *sv_path_route_job(const SvPathMap *map, GArray *queries, gboolean keeps_turns,
                          const SvJobOptions *common, const SvPathOptions *options);

@@ -38,68 +38,132 @@ static void append_cells(GString *out, const GArray *turns, SvPathLayout layout)
 }
 
 void sv_path_report_begin(SvPathReport *report, GString *out) {
-    if (report->layout == SV_PATH_CSV)
-        g_string_append_printf(out, "start_x,start_y,goal_x,goal_y,length,steps%s\n",
-                               report->has_cells ? ",route" : "");
-    else if (report->layout == SV_PATH_JSON)
+    if (report->layout == SV_PATH_JSON)
         g_string_append_c(out, '[');
+    else if (report->is_of_levels)
+        g_string_append(out, "file,kind,name,x,y,status,cells,nearest_x,nearest_y\n");
+    else if (report->layout == SV_PATH_CSV)
+        g_string_append_printf(out, "start_x,start_y,goal_x,goal_y,length,steps%s%s\n",
+                               report->has_cells ? ",route" : "",
+                               report->has_nearest ? ",nearest_x,nearest_y,nearest_length" : "");
 }
 
-static void append_json(GString *out, const SvPathRoute *route, gboolean has_cells) {
-    append_point(g_string_append(out, "{\"start\":"), route->query.start, SV_PATH_JSON);
-    append_point(g_string_append(out, ",\"goal\":"), route->query.goal, SV_PATH_JSON);
-    g_string_append(out, route->is_found ? ",\"length\":" : ",\"length\":null");
-    if (route->is_found) {
-        append_length(out, route->length);
-        sv_append_integer(g_string_append(out, ",\"steps\":"), route->steps);
-    }
-    if (route->is_found && has_cells) {
+static gboolean shows_nearest(const SvPathReport *report, const SvPathRoute *route) {
+    return report->has_nearest && route->has_nearest;
+}
+
+static void append_json_way(const SvPathReport *report, GString *out, const SvPathRoute *route) {
+    append_length(g_string_append(out, ",\"length\":"), route->length);
+    sv_append_integer(g_string_append(out, ",\"steps\":"), route->steps);
+    if (report->has_cells) {
         append_cells(g_string_append(out, ",\"route\":["), route->turns, SV_PATH_JSON);
         g_string_append_c(out, ']');
+    }
+}
+
+static void append_json(const SvPathReport *report, GString *out, const SvPathRoute *route) {
+    append_point(g_string_append(out, "{\"start\":"), route->query.start, SV_PATH_JSON);
+    append_point(g_string_append(out, ",\"goal\":"), route->query.goal, SV_PATH_JSON);
+    if (route->is_found)
+        append_json_way(report, out, route);
+    else
+        g_string_append(out, ",\"length\":null");
+    if (shows_nearest(report, route)) {
+        append_point(g_string_append(out, ",\"nearest\":{\"cell\":"), route->nearest, SV_PATH_JSON);
+        append_json_way(report, out, route);
+        g_string_append_c(out, '}');
     }
     g_string_append_c(out, '}');
 }
 
-static void append_csv(GString *out, const SvPathRoute *route, gboolean has_cells) {
+static void append_csv(const SvPathReport *report, GString *out, const SvPathRoute *route) {
     append_point(out, route->query.start, SV_PATH_CSV);
     append_point(g_string_append_c(out, ','), route->query.goal, SV_PATH_CSV);
-    if (!route->is_found) {
-        g_string_append(out, has_cells ? ",none,,\n" : ",none,\n");
+    if (route->is_found) {
+        append_length(g_string_append_c(out, ','), route->length);
+        sv_append_integer(g_string_append_c(out, ','), route->steps);
+    } else {
+        g_string_append(out, ",none,");
+    }
+    g_string_append(out, report->has_cells ? "," : "");
+    if (report->has_cells && (route->is_found || shows_nearest(report, route))) {
+        append_cells(g_string_append_c(out, '"'), route->turns, SV_PATH_CSV);
+        g_string_append_c(out, '"');
+    }
+    if (shows_nearest(report, route)) {
+        append_point(g_string_append_c(out, ','), route->nearest, SV_PATH_CSV);
+        append_length(g_string_append_c(out, ','), route->length);
+    }
+    g_string_append(out, report->has_nearest && !route->has_nearest ? ",,,\n" : "\n");
+}
+
+static void append_line(const SvPathReport *report, GString *out, const SvPathRoute *route) {
+    if (!route->is_found && !shows_nearest(report, route)) {
+        g_string_append(out, "none\n");
         return;
     }
-    append_length(g_string_append_c(out, ','), route->length);
-    sv_append_integer(g_string_append_c(out, ','), route->steps);
-    if (has_cells)
-        append_cells(g_string_append(out, ",\""), route->turns, SV_PATH_CSV);
-    g_string_append(out, has_cells ? "\"\n" : "\n");
+    if (!route->is_found) {
+        append_point(g_string_append(out, "none\t"), route->nearest, SV_PATH_LINES);
+        g_string_append_c(out, '\t');
+    }
+    append_length(out, route->length);
+    if (report->has_cells)
+        append_cells(g_string_append_c(out, '\t'), route->turns, SV_PATH_LINES);
+    g_string_append_c(out, '\n');
+}
+
+static GString *next_item(SvPathReport *report, GString *out) {
+    gboolean follows = report->written++ > 0;
+    return report->layout == SV_PATH_JSON ? g_string_append(out, follows ? ",\n" : "\n") : out;
 }
 
 void sv_path_report_route(SvPathReport *report, GString *out, const SvPathRoute *route) {
-    if (report->layout == SV_PATH_JSON) {
-        append_json(g_string_append(out, report->written++ ? ",\n" : "\n"), route,
-                    report->has_cells);
-    } else if (report->layout == SV_PATH_CSV) {
-        append_csv(out, route, report->has_cells);
-    } else if (route->is_found) {
-        append_length(out, route->length);
-        if (report->has_cells)
-            append_cells(g_string_append_c(out, '\t'), route->turns, SV_PATH_LINES);
-        g_string_append_c(out, '\n');
-    } else {
-        g_string_append(out, "none\n");
-    }
+    (report->layout == SV_PATH_JSON ? append_json : report->layout == SV_PATH_CSV ? append_csv : append_line)(report, next_item(report, out), route);
+}
+
+static void append_json_finding(GString *out, const SvPathFinding *finding, const char *file) {
+    sv_append_json_text(g_string_append(out, "{\"file\":"), file);
+    if (finding->marker.name)
+        sv_append_json_text(g_string_append(out, ",\"kind\":\"marker\",\"name\":"), finding->marker.name);
+    else
+        sv_append_integer(g_string_append(out, ",\"kind\":\"region\",\"cells\":"), finding->cells);
+    append_point(g_string_append(out, ",\"cell\":"), finding->point, SV_PATH_JSON);
+    g_string_append_printf(out, ",\"status\":\"%s\"", sv_path_reach_names[finding->reach]);
+    if (finding->has_nearest)
+        append_point(g_string_append(out, ",\"nearest\":"), finding->nearest, SV_PATH_JSON);
+    g_string_append_c(out, '}');
+}
+
+static void append_csv_finding(GString *out, const SvPathFinding *finding, const char *file) {
+    sv_append_csv_text(out, file);
+    sv_append_csv_text(g_string_append(out, finding->marker.name ? ",marker," : ",region,"),
+                       finding->marker.name ?: "");
+    append_point(g_string_append_c(out, ','), finding->point, SV_PATH_CSV);
+    g_string_append_printf(out, ",%s,", sv_path_reach_names[finding->reach]);
+    if (finding->cells)
+        sv_append_integer(out, finding->cells);
+    if (finding->has_nearest)
+        append_point(g_string_append_c(out, ','), finding->nearest, SV_PATH_CSV);
+    g_string_append(out, finding->has_nearest ? "\n" : ",,\n");
+}
+
+void sv_path_report_level(SvPathReport *report, GString *out, const SvPathLevel *level,
+                          const char *file) {
+    for (guint i = 0; i < level->findings->len; i++)
+        (report->layout == SV_PATH_JSON ? append_json_finding : append_csv_finding)(
+            next_item(report, out), &g_array_index(level->findings, SvPathFinding, i), file);
 }
 
 void sv_path_report_error(SvPathReport *report, GString *out, const GError *error) {
     if (report->layout == SV_PATH_JSON) {
-        g_string_append_printf(out, "%s\n{\"line\":%u,\"error\":", report->written++ ? "," : "",
-                               sv_error_place(error).line);
+        g_string_append_printf(next_item(report, out), "{\"line\":%u,\"error\":", sv_error_place(error).line);
         sv_append_json_text(out, error->message);
         g_string_append_c(out, '}');
+    } else if (report->layout == SV_PATH_CSV) {
+        g_string_append_printf(out, ",,,,error,%s%s\n", report->has_cells ? "," : "",
+                               report->has_nearest ? ",,," : "");
     } else {
-        g_string_append(out, report->layout == SV_PATH_LINES ? "error\n"
-                             : report->has_cells             ? ",,,,error,,\n"
-                                                             : ",,,,error,\n");
+        g_string_append(out, "error\n");
     }
 }
 

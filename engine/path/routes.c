@@ -1,6 +1,7 @@
 // The job that answers queries.
 #include "engine/path/check.h"
 #include "engine/path/finder.h"
+#include "engine/path/footprint.h"
 #include "engine/path/graph.h"
 
 #include "kernels/runtime/cpu.h"
@@ -35,11 +36,12 @@ typedef struct {
     SvJob *job;
     const Problem *problem;
     const SvPathOptions *options;
+    const SvPathMap *map; // as the unit finds it
     Runner runners[2];
     guint runner_count;
     gboolean shows_search;
     SvPathSummary *summary;
-    guint32 *regions;
+    SvPathRegions *regions; // once they are needed
     guint delivered; // of the batch at hand
 } Run;
 
@@ -56,11 +58,10 @@ static SvPathMethod choose_method(const SvPathGrid *grid, gboolean is_uniform, g
 }
 
 static gboolean make_finder(Run *run, Runner *runner, GError **error) {
-    const Problem *problem = run->problem;
-    guint cheapest, dearest, count = problem->queries->len;
-    sv_path_map_cost_range(problem->map, &cheapest, &dearest);
+    guint cheapest, dearest, count = run->problem->queries->len;
+    sv_path_map_cost_range(run->map, &cheapest, &dearest);
     gboolean is_chosen = runner->method == SV_PATH_AUTO;
-    SvPathFinder base = {run->job, problem->map, sv_path_grid(problem->map, run->options),
+    SvPathFinder base = {run->job, run->map, sv_path_grid(run->map, run->options),
                          run->shows_search ? 1 : CLAMP(count, 1, MOST_SEARCHES)};
     if (is_chosen)
         runner->method = choose_method(&base.grid, cheapest == dearest, count);
@@ -96,17 +97,33 @@ static void clear_batch(Runner *runner) {
     runner->route_count = runner->trip_count = runner->unsettled = 0;
 }
 
+static guint32 region_at(Run *run, SvPathPoint point) {
+    if (!run->regions)
+        run->regions = sv_path_regions_new(run->map);
+    return sv_path_region_at(run->regions, point);
+}
+
+// Until it is delivered, a route to the nearest cell has that as its goal.
+static void aim_at_nearest(Run *run, SvPathRoute *route) {
+    guint32 home = region_at(run, route->query.start);
+    route->has_nearest = home != SV_PATH_NO_REGION && home != region_at(run, route->query.goal);
+    if (route->has_nearest)
+        route->query.goal = route->nearest =
+            sv_path_nearest_cell(run->regions, home, route->query.goal);
+}
+
 static void begin_batch(Run *run, Runner *runner, guint count, SvStream *stream) {
-    const SvPathMap *map = run->problem->map;
+    const SvPathMap *map = run->map;
     clear_batch(runner);
     runner->routes = g_new0(SvPathRoute, runner->route_count = count);
     runner->trips = g_new0(SvPathTrip, count);
     for (guint i = 0; i < count; i++) {
-        SvPathQuery query =
-            g_array_index(run->problem->queries, SvPathQuery, run->summary->answered + i);
-        runner->routes[i].query = query;
-        if (map->costs[sv_path_cell(map, query.start)] && map->costs[sv_path_cell(map, query.goal)])
-            runner->trips[runner->trip_count++].route = runner->routes + i;
+        SvPathRoute *route = runner->routes + i;
+        route->query = g_array_index(run->problem->queries, SvPathQuery, run->summary->answered + i);
+        if (run->options->offers_nearest)
+            aim_at_nearest(run, route);
+        if (map->costs[sv_path_cell(map, route->query.start)] && map->costs[sv_path_cell(map, route->query.goal)])
+            runner->trips[runner->trip_count++].route = route;
     }
     runner->finder->begin(runner->finder, stream, runner->trips, runner->trip_count);
 }
@@ -126,19 +143,12 @@ static void settle_part(gpointer data, gsize begin, gsize end, int worker) {
         SvPathTrip *trip = settling->trips->pdata[i];
         trip->route->turns = g_array_set_size(turns, 0);
         settling->runner->finder->unfold(settling->runner->finder, trip);
-        if (!sv_path_check_route(run->problem->map, run->options, trip->route))
+        if (!sv_path_check_route(run->map, run->options, trip->route) ||
+            !sv_path_check_clearance(run->problem->map, sv_path_unit_size(run->options), turns))
             g_atomic_int_set(&settling->has_failed, TRUE);
         trip->route->turns = run->problem->keeps_turns ? g_array_copy(turns) : NULL;
         g_clear_pointer(&trip->states, g_array_unref);
     }
-}
-
-static gboolean are_apart(Run *run, SvPathQuery query) {
-    const SvPathMap *map = run->problem->map;
-    if (!run->regions)
-        run->regions = sv_path_regions(map);
-    return run->regions[sv_path_cell(map, query.start)] !=
-           run->regions[sv_path_cell(map, query.goal)];
 }
 
 // Unfolds and checks the trips whose search has ended since the last call.
@@ -151,7 +161,7 @@ static gboolean settle(Run *run, Runner *runner, GError **error) {
         if (trip->states && trip->route->is_found) {
             g_ptr_array_add(found, trip);
         } else if (trip->states) {
-            settling.has_failed |= !are_apart(run, trip->route->query);
+            settling.has_failed |= region_at(run, trip->route->query.start) == region_at(run, trip->route->query.goal);
             g_clear_pointer(&trip->states, g_array_unref);
         }
     }
@@ -183,6 +193,11 @@ static void deliver(Run *run) {
     const Runner *runner = run->runners;
     guint end = is_busy(runner) ? runner->trips[runner->unsettled].route - runner->routes
                                 : runner->route_count;
+    for (guint i = run->delivered; i < end; i++) {
+        runner->routes[i].is_found &= !runner->routes[i].has_nearest;
+        runner->routes[i].query = g_array_index(run->problem->queries, SvPathQuery,
+                                                run->summary->answered + i - run->delivered);
+    }
     if (end > run->delivered)
         sv_job_deliver(run->job,
                        sv_path_result_new(runner->routes + run->delivered, end - run->delivered));
@@ -267,7 +282,9 @@ static SvOutcome answer_all(Run *run, GError **error) {
 
 static SvOutcome run_job(SvJob *job, GError **error) {
     const SvPathOptions *options = sv_job_options(job);
-    Run run = {job, sv_job_problem(job), options, {{options->method}, {options->rival}}};
+    const Problem *problem = sv_job_problem(job);
+    g_autoptr(SvPathMap) map = sv_path_map_for_unit(problem->map, sv_path_unit_size(options));
+    Run run = {job, problem, options, map, {{options->method}, {options->rival}}};
     run.shows_search = sv_job_is_watched(job) && run.problem->queries->len <= SV_PATH_MOST_SHOWN;
     run.runner_count = run.shows_search && options->rival ? 2 : 1;
     run.summary = g_new0(SvPathSummary, 1);
@@ -287,7 +304,7 @@ static SvOutcome run_job(SvJob *job, GError **error) {
         finder->free(finder);
         clear_batch(run.runners + i);
     }
-    g_free(run.regions);
+    g_clear_pointer(&run.regions, sv_path_regions_free);
     sv_job_note(job, "method", "%s", sv_path_methods[run.summary->method].name);
     sv_job_note(job, "nodes expanded", "%" G_GUINT64_FORMAT, run.summary->expanded[0]);
     return outcome;

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { TILE_NUMBER_MASK = 0x0fffffff };
-
 // Each gives how many tiles there are, or more than `room` if too many, or -1 with an error.
 
 static gssize read_elements(const SvXml *data, guint32 *tiles, gsize room, GError **error) {
@@ -91,7 +89,7 @@ static gssize read_base64(const SvXml *data, guint32 *tiles, gsize room, GError 
     return length;
 }
 
-guint32 *sv_path_tmx_tiles(const SvXml *data, gsize count, GError **error) {
+guint32 *sv_tmx_read_tiles(const SvXml *data, gsize count, GError **error) {
     const char *encoding = sv_xml_attribute(data, "encoding");
     g_autofree guint32 *tiles = g_new(guint32, count + 1);
     gssize found = -1;
@@ -111,6 +109,6 @@ guint32 *sv_path_tmx_tiles(const SvXml *data, gsize count, GError **error) {
     if (found < 0 || (gsize)found != count)
         return NULL;
     for (gsize i = 0; i < count; i++)
-        tiles[i] &= TILE_NUMBER_MASK;
+        tiles[i] &= SV_TMX_TILE_MASK;
     return g_steal_pointer(&tiles);
 }

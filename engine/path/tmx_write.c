@@ -80,6 +80,19 @@ static void append_object(GString *out, guint id, const char *kind, SvPathPoint 
                            point.y * TILE_PIXELS + TILE_PIXELS / 2, shape);
 }
 
+// Its class makes it a marker whatever its name.
+static void append_marker(GString *out, guint id, const SvPathMarker *marker) {
+    const SvPathArea *area = &marker->area;
+    const gint64 pixels = TILE_PIXELS;
+    g_string_append_printf(out, "  <object id=\"%u\" name=\"", id);
+    sv_append_xml_text(out, marker->name);
+    g_string_append_printf(out,
+                           "\" type=\"marker\" x=\"%" G_GINT64_FORMAT "\" y=\"%" G_GINT64_FORMAT
+                           "\" width=\"%" G_GINT64_FORMAT "\" height=\"%" G_GINT64_FORMAT "\"/>\n",
+                           area->left * pixels, area->top * pixels,
+                           (area->right - area->left) * pixels, (area->bottom - area->top) * pixels);
+}
+
 GBytes *sv_path_write_tmx(const SvPathWorld *world) {
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     g_string_append_printf(out,
@@ -88,7 +101,7 @@ GBytes *sv_path_write_tmx(const SvPathWorld *world) {
                            "tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\" "
                            "backgroundcolor=\"#ffffff\" nextlayerid=\"3\" nextobjectid=\"%u\">\n",
                            world->map->width, world->map->height, TILE_PIXELS, TILE_PIXELS,
-                           2 + world->goals->len + world->queries->len);
+                           2 + world->goals->len + world->queries->len + world->markers->len);
     append_tileset(out, world->map);
     append_layer(out, world->map);
     g_string_append(out, " <objectgroup id=\"2\" name=\"places\">\n");
@@ -104,6 +117,8 @@ GBytes *sv_path_write_tmx(const SvPathWorld *world) {
                                                 (query.goal.y - query.start.y) * TILE_PIXELS);
         append_object(out, id++, "query", query.start, line);
     }
+    for (guint i = 0; i < world->markers->len; i++)
+        append_marker(out, id++, &g_array_index(world->markers, SvPathMarker, i));
     g_string_append(out, " </objectgroup>\n</map>\n");
     return g_string_free_to_bytes(out);
 }

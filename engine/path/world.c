@@ -58,11 +58,48 @@ gboolean sv_path_need_inside(const SvPathMap *map, SvPathPoint point, const char
                       point.x, point.y, map->width - 1, map->height - 1);
 }
 
+gboolean sv_path_parse_point(const SvPathMap *map, const char *text, const char *what,
+                             SvPathPoint *point, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, ",", 0);
+    gint64 x, y;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_signed(g_strstrip(parts[0]), 10, G_MININT, G_MAXINT, &x, NULL) ||
+        !g_ascii_string_to_signed(g_strstrip(parts[1]), 10, G_MININT, G_MAXINT, &y, NULL))
+        return sv_fail(error, SV_ERROR_USAGE,
+                       "a %s is a column and a row such as 3,7, not \"%s\"", what, text);
+    *point = (SvPathPoint){(int)x, (int)y};
+    return sv_path_need_inside(map, *point, what, (SvPlace){}, error);
+}
+
+SvPathArea sv_path_area_within(const SvPathMap *map, SvPathArea area) {
+    SvPathArea part = {MAX(area.left, 0), MAX(area.top, 0), MIN(area.right, map->width),
+                       MIN(area.bottom, map->height)};
+    return part.left < part.right && part.top < part.bottom ? part : (SvPathArea){};
+}
+
+char *sv_path_marker_name(const char *text, gsize length) {
+    enum { MOST_BYTES = 200 };
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)MIN(length, MOST_BYTES));
+    GString *name = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        gboolean is_text = !g_unichar_iscntrl(character) && (character & 0xfffe) != 0xfffe;
+        g_string_append_unichar(name, is_text ? character : ' ');
+    }
+    return g_string_free(name, FALSE);
+}
+
+void sv_path_marker_clear(gpointer marker) {
+    g_free(((SvPathMarker *)marker)->name);
+}
+
 SvPathWorld *sv_path_world_new(SvPathMap *map) {
     SvPathWorld *world = g_new0(SvPathWorld, 1);
     world->map = map;
     world->goals = g_array_new(FALSE, FALSE, sizeof(SvPathPoint));
     world->queries = g_array_new(FALSE, FALSE, sizeof(SvPathQuery));
+    world->markers = g_array_new(FALSE, FALSE, sizeof(SvPathMarker));
+    g_array_set_clear_func(world->markers, sv_path_marker_clear);
     return world;
 }
 
@@ -71,6 +108,7 @@ SvPathWorld *sv_path_world_copy(const SvPathWorld *world) {
     sv_path_map_ref(world->map);
     copy->goals = g_array_copy(world->goals);
     g_array_ref(world->queries);
+    g_array_ref(world->markers);
     return copy;
 }
 
@@ -78,6 +116,7 @@ void sv_path_world_free(SvPathWorld *world) {
     sv_path_map_unref(world->map);
     g_array_unref(world->goals);
     g_array_unref(world->queries);
+    g_array_unref(world->markers);
     g_free(world);
 }
 
@@ -88,4 +127,17 @@ GArray *sv_path_world_trips(const SvPathWorld *world) {
         g_array_append_val(trips, trip);
     }
     return trips;
+}
+
+gboolean sv_path_world_add_marker(SvPathWorld *world, const char *text, GError **error) {
+    const char *equals = strrchr(text, '=');
+    SvPathPoint point;
+    if (!equals || equals == text)
+        return sv_fail(error, SV_ERROR_USAGE,
+                       "a marker is a name and a cell such as exit=3,7, not \"%s\"", text);
+    if (!sv_path_parse_point(world->map, equals + 1, "marker", &point, error))
+        return FALSE;
+    SvPathMarker marker = {sv_path_marker_name(text, equals - text), sv_path_area_of(point)};
+    g_array_append_val(world->markers, marker);
+    return TRUE;
 }

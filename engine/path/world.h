@@ -55,6 +55,38 @@ static inline gboolean sv_path_same(SvPathPoint a, SvPathPoint b) {
 gboolean sv_path_need_inside(const SvPathMap *map, SvPathPoint point, const char *what,
                              SvPlace place, GError **error);
 
+// From text such as "3,7". `what` is as above.
+gboolean sv_path_parse_point(const SvPathMap *map, const char *text, const char *what,
+                             SvPathPoint *point, GError **error);
+
+// Cells, short of `right` and `bottom`.
+typedef struct {
+    int left, top, right, bottom;
+} SvPathArea;
+
+static inline SvPathArea sv_path_area_of(SvPathPoint point) {
+    return (SvPathArea){point.x, point.y, point.x + 1, point.y + 1};
+}
+
+static inline SvPathPoint sv_path_area_middle(SvPathArea area) {
+    return (SvPathPoint){area.left + (area.right - area.left - 1) / 2,
+                         area.top + (area.bottom - area.top - 1) / 2};
+}
+
+// The part that is on the map. It has no rows if it has no cells.
+SvPathArea sv_path_area_within(const SvPathMap *map, SvPathArea area);
+
+// A named place that a unit must be able to get onto. It may lie outside the map.
+typedef struct {
+    char *name;
+    SvPathArea area;
+    SvPlace place; // in its file
+} SvPathMarker;
+
+// One short line of characters that XML and a terminal can show.
+char *sv_path_marker_name(const char *text, gsize length);
+void sv_path_marker_clear(gpointer marker);
+
 typedef struct {
     SvPathPoint start, goal;
 } SvPathQuery;
@@ -65,6 +97,7 @@ typedef struct {
     SvPathPoint start;
     GArray *goals;   // of SvPathPoint
     GArray *queries; // of SvPathQuery: a scenario, which copies of the world share
+    GArray *markers; // of SvPathMarker, shared likewise
 } SvPathWorld;
 
 // Takes over the map.
@@ -73,5 +106,13 @@ SvPathWorld *sv_path_world_copy(const SvPathWorld *world);
 void sv_path_world_free(SvPathWorld *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvPathWorld, sv_path_world_free)
 
+// Whether there are two places that might fail to reach one another.
+static inline gboolean sv_path_world_can_be_checked(const SvPathWorld *world) {
+    return world->has_start + world->goals->len + world->markers->len > 1;
+}
+
 // A query from the start to each goal.
 GArray *sv_path_world_trips(const SvPathWorld *world);
+
+// From text such as "exit=3,7", before the world is shared.
+gboolean sv_path_world_add_marker(SvPathWorld *world, const char *text, GError **error);

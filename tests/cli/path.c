@@ -36,7 +36,7 @@ static void test_one_query(void) {
     assert_refuses(sv_test_cli(NULL, "path", map(), "--from", "0,3", "--to", "2,0", NULL), 1,
                    "the start 0,3 is outside the map");
     assert_refuses(sv_test_cli(NULL, "path", map(), "--from", "0", "--to", "2,0", NULL), 2,
-                   "--from takes a column and a row");
+                   "a start is a column and a row");
     assert_refuses(sv_test_cli(NULL, "path", map(), NULL), 2, "give a scenario");
 }
 
@@ -100,6 +100,37 @@ static void test_flow(void) {
     g_assert_cmpstr(run.out, ==, "units,arrived,ticks\n500,500,4\n");
 }
 
+static void test_nearest_and_size(void) {
+    assert_answers(sv_test_cli(NULL, "path", map(), "--from", "0,0", "--to", "4,0", "--to", "0,1",
+                               "--nearest", "--paths", NULL),
+                   "none\t2,0\t4.00000000\t0,0 0,1 1,1 2,1 2,0\n1.00000000\t0,0 0,1\n");
+    assert_answers(sv_test_cli(NULL, "path", map(), "--from", "0,1", "--to", "1,1", "--to", "2,0",
+                               "--unit-size", "2", "--nearest", "--json", NULL),
+                   "[\n{\"start\":[0,1],\"goal\":[1,1],\"length\":1.00000000,\"steps\":1},\n"
+                   "{\"start\":[0,1],\"goal\":[2,0],\"length\":null,\"nearest\":{\"cell\":[1,1],"
+                   "\"length\":1.00000000,\"steps\":1}}\n]\n");
+}
+
+static void test_check(void) {
+    assert_refuses(sv_test_cli(NULL, "path", "--check", map(), NULL), 1, "needs two markers");
+    assert_answers(sv_test_cli(NULL, "path", map(), "--marker", "=hero=0,2", "--marker", "nook=2,0",
+                               "--convert", "-o", sv_test_path("level.tmx"), NULL), "");
+    g_auto(SvTestRun) passing = sv_test_shell("cd && solvarium-cli path --check level.tmx");
+    g_assert_cmpstr(passing.out, ==,
+                    "file,kind,name,x,y,status,cells,nearest_x,nearest_y\n"
+                    "level.tmx,marker,\"'=hero\",0,2,reached,,,\nlevel.tmx,marker,nook,2,0,reached,,,\n"
+                    "level.tmx,region,,4,0,cut off,3,,\n");
+    g_assert_cmpint(passing.status, ==, 0);
+    g_auto(SvTestRun) failing = sv_test_cli(NULL, "path", "--check", sv_test_path("level.tmx"), map(),
+                                            "--marker", "door=1,0", "--unit-size=2", "--json", NULL);
+    g_assert_true(g_regex_match_simple("level.tmx:\\d+:3: \"nook\" at 2,0 is where the unit does not fit; the nearest reachable cell is 1,1", failing.err, 0, 0));
+    sv_assert_contains(failing.err, "\"door\" at 1,0 is in a wall");
+    sv_assert_contains(failing.err, "yard.map: a check needs two markers");
+    g_autoptr(JsonNode) root = json_from_string(failing.out, NULL);
+    g_assert_cmpuint(json_array_get_length(json_node_get_array(root)), ==, 3);
+    g_assert_cmpint(failing.status, ==, 1);
+}
+
 int main(int count, char **arguments) {
     sv_test_init(&count, &arguments);
     g_test_add_func("/cli/path/one-query", test_one_query);
@@ -107,5 +138,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/cli/path/files", test_files);
     g_test_add_func("/cli/path/terrain", test_terrain);
     g_test_add_func("/cli/path/flow", test_flow);
+    g_test_add_func("/cli/path/nearest-and-size", test_nearest_and_size);
+    g_test_add_func("/cli/path/check", test_check);
     return g_test_run();
 }

@@ -246,6 +246,21 @@ static gboolean feed_map(GBytes *bytes) {
     g_assert_cmpmem(again->map->costs, sv_path_cell_count(again->map), world->map->costs,
                     sv_path_cell_count(world->map));
     g_assert_cmpuint(again->goals->len, ==, world->goals->len);
+    g_assert_cmpuint(again->markers->len, ==, world->markers->len);
+    return TRUE;
+}
+
+// Each line is given to --marker.
+static gboolean feed_markers(GBytes *bytes) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SvPathWorld) world = sv_path_world_new(sv_path_map_new(3, 2, 1, NULL));
+    g_autofree char *text = g_utf8_make_valid(text_of(bytes), -1);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
+    for (char **line = lines; *line; line++)
+        if (!sv_path_world_add_marker(world, *line, &error))
+            return refused(error);
+    g_autoptr(GBytes) written = sv_path_write_tmx(world);
+    g_assert_true(feed_map(written));
     return TRUE;
 }
 
@@ -306,6 +321,7 @@ const SvParser sv_parsers[] = {
     {"scenario", feed_scenario},
     {"tmx", feed_map},
     {"png", feed_map},
+    {"markers", feed_markers},
     {"tiles", feed_tiles, "tiles/*.tiles"},
     {NULL},
 };

@@ -27,7 +27,7 @@ static const SvPathSnapshot *snapshot(void) {
 // Of the route on the canvas: -1 if there is none, and NAN while it is being found.
 static double length(void) {
     const SvPathRoute *route = (SvPathRoute *)bench()->preview.routes->data;
-    return bench()->preview.job ? NAN : route->is_found ? route->length : -1;
+    return bench()->preview.finding.job ? NAN : route->is_found ? route->length : -1;
 }
 
 static void drag(int from_x, int from_y, int to_x, int to_y) {
@@ -211,6 +211,43 @@ static void test_scenario(void) {
     assert_exports("Lengths as CSV", "lengths.csv", "0,0,8,5,none,\n");
 }
 
+// Two rooms with a door of one cell between them, and a vault whose right wall is `vault`.
+static const char *write_level(const char *vault) {
+    g_autofree char *text = g_strdup_printf(
+        "<map width='24' height='12' tilewidth='10' tileheight='10'><objectgroup name='walls'>"
+        "<object x='100' y='0' width='10' height='50'/><object x='100' y='60' width='10' height='60'/>"
+        "<object x='160' y='60' width='10' height='60'/>%s</objectgroup><objectgroup>"
+        "<object name='hero' x='35' y='55'/><object name='key' x='65' y='25'/><object name='map' x='25' y='95'/>"
+        "<object name='lever' x='145' y='25'/><object name='exit' x='190' y='90' width='30' height='20'/>"
+        "</objectgroup></map>", vault);
+    return sv_test_write("level.tmx", text, -1);
+}
+
+static void test_check_a_level(void) {
+    sv_ui_open(write_level("<object x='160' y='60' width='80' height='10'/>"));
+    WAIT_FOR_TEXT("Sentence", "No route to 20, 9. The nearest reachable cell is 20, 5");
+    sv_ui_screenshot("path-nearest", FALSE);
+    sv_ui_click("Move Goal to Nearest Cell");
+    WAIT_FOR_LENGTH(17);
+    sv_ui_keys("ctrl+z");
+
+    sv_page_set_option(sv_ui_page(), "method", SV_PATH_CHECK);
+    sv_page_set_option(sv_ui_page(), "unit-size", 2);
+    WAIT_FOR_TEXT("Sentence", "2 of 5 markers cannot be reached: lever, exit");
+    sv_ui_click("Run");
+    sv_ui_click_at("Level Table", 30, 110, 1, 1);
+    WAIT_FOR_TEXT("Cell", "14, 2: cost 1, cut off");
+    sv_ui_screenshot("path-level", TRUE);
+
+    sv_page_set_option(sv_ui_page(), "unit-size", 1);
+    sv_ui_click("Run");
+    WAIT_FOR_TEXT("Result Detail", "1 of 5 markers cannot be reached: exit.");
+    assert_exports("Level Check as CSV", "check.csv",
+                   "level.tmx,marker,exit,20,9,cut off,,20,5\nlevel.tmx,region,,17,7,cut off,35,,\n");
+    write_level("<object x='160' y='60' width='60' height='10'/>");
+    WAIT_FOR_TEXT("Result Detail", "All 5 markers can be reached.");
+}
+
 static void test_other_examples(void) {
     for (guint i = 2; sv_path_examples[i].title; i++) {
         const SvPage *before = sv_ui_page();
@@ -233,6 +270,7 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/ui/path/generate", test_generate);
     sv_ui_add_test("/ui/path/save", test_save);
     sv_ui_add_test("/ui/path/scenario", test_scenario);
+    sv_ui_add_test("/ui/path/check-a-level", test_check_a_level);
     sv_ui_add_test("/ui/path/other-examples", test_other_examples);
     return g_test_run();
 }

@@ -5,12 +5,26 @@
 
 #include <glib/gi18n.h>
 
+// The last query; or the first and the last marker on free ground, as far as there are any.
+static SvPathQuery pick_ends(const SvPathWorld *world) {
+    if (world->queries->len)
+        return g_array_index(world->queries, SvPathQuery, world->queries->len - 1);
+    SvPathQuery ends = sv_path_pick_ends(world->map);
+    gboolean has_start = world->has_start;
+    for (guint i = 0; i < world->markers->len; i++) {
+        SvPathPoint point = sv_path_area_middle(g_array_index(world->markers, SvPathMarker, i).area);
+        if (!sv_path_map_has(world->map, point) || !world->map->costs[sv_path_cell(world->map, point)])
+            continue;
+        *(has_start ? &ends.goal : &ends.start) = point;
+        has_start = TRUE;
+    }
+    return ends;
+}
+
 SvPathDocument *sv_path_document_new(SvPathWorld *world) {
-    SvPathDocument document = {world, !world->has_start && !world->goals->len};
+    SvPathDocument document = {world, !world->has_start, !world->goals->len};
     if (!world->has_start || !world->goals->len) {
-        SvPathQuery ends = world->queries->len
-                               ? g_array_index(world->queries, SvPathQuery, world->queries->len - 1)
-                               : sv_path_pick_ends(world->map);
+        SvPathQuery ends = pick_ends(world);
         world->start = world->has_start ? world->start : ends.start;
         world->has_start = TRUE;
         if (!world->goals->len)
@@ -20,13 +34,26 @@ SvPathDocument *sv_path_document_new(SvPathWorld *world) {
 }
 
 SvPathDocument *sv_path_document_copy(const SvPathDocument *document) {
-    SvPathDocument copy = {sv_path_world_copy(document->world), document->has_picked_ends};
+    SvPathDocument copy = {sv_path_world_copy(document->world), document->has_picked_start, document->has_picked_goal};
     return g_memdup2(&copy, sizeof copy);
 }
 
 void sv_path_document_free(gpointer document) {
     sv_path_world_free(((SvPathDocument *)document)->world);
     g_free(document);
+}
+
+static SvPathWorld *without_picked_ends(const SvPathDocument *document) {
+    SvPathWorld *world = sv_path_world_copy(document->world);
+    world->has_start = !document->has_picked_start;
+    if (document->has_picked_goal)
+        g_array_set_size(world->goals, 0);
+    return world;
+}
+
+SvPathWorld *sv_path_document_to_check(const SvPathDocument *document) {
+    g_autoptr(SvPathWorld) own = without_picked_ends(document);
+    return sv_path_world_copy(sv_path_world_can_be_checked(own) ? own : document->world);
 }
 
 gboolean sv_path_document_recognises(const char *name, GBytes *bytes) {
@@ -82,7 +109,7 @@ gboolean sv_path_document_fits(const char *name, gconstpointer data) {
     sv_path_map_cost_range(document->world->map, &cheapest, &dearest);
     return format == SV_PATH_FORMAT_TMX ||
            ((format == SV_PATH_FORMAT_MAP || format == SV_PATH_FORMAT_PNG) && dearest == 1 &&
-            document->has_picked_ends && !document->world->queries->len);
+            !sv_path_document_has_own_ends(document) && !document->world->queries->len && !document->world->markers->len);
 }
 
 gboolean sv_path_document_loses_nothing(const char *name, gconstpointer document) {
@@ -94,14 +121,10 @@ GBytes *sv_path_document_write(const char *name, gconstpointer data, GError **er
     const SvPathDocument *document = data;
     if (!sv_path_document_fits(name, document)) {
         sv_error_set(error, SV_ERROR_UNSUPPORTED, (SvPlace){},
-                     _("Save it as .tmx, which keeps the costs, the start and the goals. Export "
+                     _("Save it as .tmx, which keeps the costs, ends and markers. Export "
                        "writes the walls alone as a .map."));
         return NULL;
     }
-    g_autoptr(SvPathWorld) world = sv_path_world_copy(document->world);
-    if (document->has_picked_ends) {
-        world->has_start = FALSE;
-        g_array_set_size(world->goals, 0);
-    }
+    g_autoptr(SvPathWorld) world = without_picked_ends(document);
     return sv_path_write(world, sv_path_format_of_name(name), error);
 }

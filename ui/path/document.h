@@ -5,15 +5,21 @@
 
 typedef struct {
     SvPathWorld *world; // always with a start and a goal
-    // The file had neither, and the user has not touched those that were picked, so they are not
+    // The file lacked them, and the user has not touched those that were picked, so they are not
     // saved.
-    gboolean has_picked_ends;
+    gboolean has_picked_start, has_picked_goal;
 } SvPathDocument;
+
+static inline gboolean sv_path_document_has_own_ends(const SvPathDocument *document) {
+    return !document->has_picked_start || !document->has_picked_goal;
+}
 
 // Takes over the world.
 SvPathDocument *sv_path_document_new(SvPathWorld *world);
 SvPathDocument *sv_path_document_copy(const SvPathDocument *document);
 void sv_path_document_free(gpointer document);
+// A copy of the world, in which picked ends stay only if there is nothing else to reach.
+SvPathWorld *sv_path_document_to_check(const SvPathDocument *document);
 
 gboolean sv_path_document_recognises(const char *name, GBytes *bytes);
 GBytes *sv_path_document_gather(const char *path, GBytes *bytes, GError **error);

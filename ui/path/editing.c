@@ -46,7 +46,7 @@ static void note_change(SvPathBench *bench, const char *label) {
 }
 
 static void note_ends_changed(SvPathBench *bench, const char *label) {
-    bench->gesture.draft->has_picked_ends = FALSE;
+    bench->gesture.draft->has_picked_start = bench->gesture.draft->has_picked_goal = FALSE;
     note_change(bench, label);
 }
 
@@ -189,10 +189,31 @@ static void on_remove_goal(GSimpleAction *action, GVariant *goal, gpointer bench
     end_gesture(bench);
 }
 
+static void on_take_nearest(GSimpleAction *action, GVariant *unused, gpointer self) {
+    SvPathBench *bench = self;
+    const GArray *routes = bench->preview.routes;
+    if (bench->preview.finding.job)
+        return;
+    GArray *goals = begin_gesture(bench)->goals;
+    for (guint i = 0; i < MIN(routes->len, goals->len); i++) {
+        const SvPathRoute *route = &g_array_index(routes, SvPathRoute, i);
+        if (route->has_nearest) {
+            g_array_index(goals, SvPathPoint, i) = route->nearest;
+            note_ends_changed(bench, _("Move Goal"));
+        }
+    }
+    end_gesture(bench);
+    gtk_widget_grab_focus(GTK_WIDGET(bench->canvas));
+}
+
 void sv_path_bench_add_editing_actions(SvPathBench *bench) {
     static const GActionEntry actions[] = {
-        {"place", on_place, "b"}, {"add-goal", on_add_goal}, {"remove-goal", on_remove_goal, "i"}};
+        {"place", on_place, "b"}, {"add-goal", on_add_goal}, {"remove-goal", on_remove_goal, "i"}, {"take-nearest", on_take_nearest}};
     sv_page_add_actions(bench->page, actions, G_N_ELEMENTS(actions), bench);
+    bench->nearest_button =
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Move Goal to Nearest Cell"), "action-name",
+                     "page.take-nearest", "visible", FALSE, NULL);
+    sv_canvas_add_overlay(bench->canvas, bench->nearest_button, GTK_ALIGN_END, GTK_ALIGN_START);
 }
 
 static void open_menu(SvPathBench *bench, int end, double x, double y) {
@@ -252,6 +273,14 @@ void sv_path_bench_on_pointer(gpointer self, const SvPointer *pointer) {
                                                                                      : NULL);
 }
 
+void sv_path_bench_point_at(SvPathBench *bench, SvPathPoint point) {
+    bench->cursor = point;
+    bench->has_cursor = TRUE;
+    bench->cursor_pane = 0;
+    sv_canvas_reveal(bench->canvas, (SvRect){point.x, point.y, 1, 1});
+    sv_path_bench_describe_cell(bench);
+}
+
 static gboolean move_cursor(SvPathBench *bench, guint key, GdkModifierType modifiers) {
     const SvPathMap *map = sv_path_bench_world(bench)->map;
     int step = modifiers & GDK_SHIFT_MASK ? 10 : 1;
@@ -259,12 +288,8 @@ static gboolean move_cursor(SvPathBench *bench, guint key, GdkModifierType modif
         dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
     if (!dx && !dy)
         return FALSE;
-    bench->cursor = (SvPathPoint){CLAMP(bench->cursor.x + dx * step, 0, map->width - 1),
-                                  CLAMP(bench->cursor.y + dy * step, 0, map->height - 1)};
-    bench->has_cursor = TRUE;
-    bench->cursor_pane = 0;
-    sv_canvas_reveal(bench->canvas, (SvRect){bench->cursor.x, bench->cursor.y, 1, 1});
-    sv_path_bench_describe_cell(bench);
+    sv_path_bench_point_at(bench, (SvPathPoint){CLAMP(bench->cursor.x + dx * step, 0, map->width - 1),
+                                  CLAMP(bench->cursor.y + dy * step, 0, map->height - 1)});
     return TRUE;
 }
 

@@ -72,6 +72,6 @@ void sv_path_draw_card(SvPaint *paint) {
                     (int)(paint->visible.height - world->map->height * paint->scale) >> 1);
     cairo_scale(paint->cr, paint->scale, paint->scale);
     sv_path_scene_draw(paint, &scene);
-    sv_path_draw_ends(paint, world);
+    sv_path_draw_ends(paint, world, 1);
     sv_path_scene_clear(&scene);
 }

@@ -9,7 +9,8 @@ typedef struct {
     SvPathMap *map;
     GArray *routes;
     SvPathField *field;
-    char *map_name;
+    char *map_name, *name;
+    SvPathLevel *level;
 } Answers;
 
 static gpointer copy_answers(gpointer self) {
@@ -19,7 +20,8 @@ static gpointer copy_answers(gpointer self) {
     const char *name = sv_page_name(bench->page);
     Answers answers = {sv_path_map_ref(sv_path_bench_world(bench)->map), sv_path_routes_new(),
                        field ? sv_path_field_ref(field) : NULL,
-                       g_strdup_printf("%.*s.map", (int)strcspn(name, "."), name)};
+                       g_strdup_printf("%.*s.map", (int)strcspn(name, "."), name), g_strdup(name),
+ bench->preview.level ? sv_path_level_ref(bench->preview.level) : NULL};
     sv_path_routes_add(answers.routes, routes->data, routes->len * sizeof(SvPathRoute));
     return g_memdup2(&answers, sizeof answers);
 }
@@ -29,7 +31,9 @@ static void free_answers(gpointer data) {
     sv_path_map_unref(answers->map);
     g_array_unref(answers->routes);
     g_clear_pointer(&answers->field, sv_path_field_unref);
+    g_clear_pointer(&answers->level, sv_path_level_unref);
     g_free(answers->map_name);
+    g_free(answers->name);
     g_free(answers);
 }
 
@@ -40,11 +44,26 @@ static gboolean has_routes(gpointer self) {
     guint wanted = bench->answers->len                     ? world->queries->len
                    : bench->options.method == SV_PATH_FLOW ? 1
                                                            : world->goals->len;
-    return !bench->preview.job && sv_path_bench_answers(bench)->len == wanted;
+    return !bench->preview.finding.job && sv_path_bench_answers(bench)->len == wanted;
 }
 
 static gboolean has_field(gpointer self) {
-    return !((SvPathBench *)self)->preview.job && sv_path_bench_field(self);
+    return !((SvPathBench *)self)->preview.finding.job && sv_path_bench_field(self);
+}
+
+static gboolean has_level(gpointer self) {
+    const SvPathPreview *preview = &((SvPathBench *)self)->preview;
+    return !preview->checking.job && preview->level;
+}
+
+static gboolean write_level(gpointer data, FILE *file, GError **error) {
+    const Answers *answers = data;
+    SvPathReport report = {SV_PATH_CSV, .is_of_levels = TRUE};
+    g_autoptr(GString) text = g_string_new(NULL);
+    sv_path_report_begin(&report, text);
+    sv_path_report_level(&report, text, answers->level, answers->name);
+    fputs(text->str, file);
+    return TRUE;
 }
 
 static gboolean write_report(const Answers *answers, SvPathReport report, FILE *file) {
@@ -99,6 +118,7 @@ const SvExport sv_path_exports[] = {
      free_answers},
     {N_("Lengths as CSV"), "-lengths.csv", has_routes, write_lengths, copy_answers, free_answers},
     {N_("Flow Field as CSV"), "-field.csv", has_field, write_field, copy_answers, free_answers},
+    {N_("Level Check as CSV"), "-check.csv", has_level, write_level, copy_answers, free_answers},
     {N_("Walls as Moving AI Map"), ".map", NULL, write_walls, copy_answers, free_answers},
     {N_("Queries as Moving AI Scenario"), ".map.scen", has_routes, write_scenario, copy_answers,
      free_answers},

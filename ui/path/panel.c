@@ -20,6 +20,8 @@ static const SvOption setting_rows[] = {
      SV_OPTION_INTEGER, AT(cost), .initial = 5, .least = 2, .most = SV_PATH_MOST_COST},
     {"colouring", N_("Colour By"), N_("What the colours of reached cells show"), SV_OPTION_CHOICE,
      AT(colouring), .choices = colourings},
+    {"reach", N_("Show Unreachable"), N_("Mark the ground that the unit cannot get to"),
+     SV_OPTION_FLAG, AT(shows_reach), .initial = 1},
     {"arrows", N_("Arrows"), N_("Show which way the field points"), SV_OPTION_FLAG, AT(has_arrows),
      .initial = 1},
 };
@@ -48,6 +50,9 @@ void sv_path_bench_describe_cell(SvPathBench *bench) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, map->costs[cell] ? _("%d, %d: cost %u") : _("%d, %d: wall"),
                     bench->cursor.x, bench->cursor.y, map->costs[cell]);
+    const SvPathLevel *level = bench->preview.level;
+    if (level && level->map == map && map->costs[cell] && level->reach[cell] != SV_PATH_REACHED)
+        g_string_append_printf(text, ", %s", _(sv_path_reach_names[level->reach[cell]]));
     if (snapshot && bench->cursor_pane < snapshot->sight_count)
         describe_search(text, bench, snapshot->sights + bench->cursor_pane);
     else if (field && field->arrows[cell] != SV_PATH_NO_WAY)
@@ -150,7 +155,7 @@ static void on_row_selected(gpointer self, gint64 row) {
         sv_page_reset(bench->page);
     sv_page_commit(bench->page, chosen, _("Choose Query"),
                    SV_EDIT_KEEPS_RESULTS |
-                       (chosen->has_picked_ends ? SV_EDIT_UNSEEN : SV_EDIT_MERGES));
+                       (sv_path_document_has_own_ends(chosen) ? SV_EDIT_MERGES : SV_EDIT_UNSEEN));
 }
 
 const GArray *sv_path_bench_answers(const SvPathBench *bench) {
@@ -188,4 +193,5 @@ void sv_path_bench_build_panel(SvPathBench *bench) {
     sv_page_add_section(bench->page, section);
     bench->table = sv_table_new(&source, bench);
     sv_page_add_drawer(bench->page, _("Routes"), GTK_WIDGET(bench->table));
+    sv_path_bench_add_level_table(bench);
 }

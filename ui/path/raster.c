@@ -3,7 +3,13 @@
 
 #include <math.h>
 
-enum { LEVELS = 256, MOST_UNIT_PIXELS = 4096 };
+enum { LEVELS = 256, MOST_MASK_PIXELS = 4096 };
+
+static double density_of(const SvPaint *paint) {
+    double density, unused;
+    cairo_surface_get_device_scale(cairo_get_target(paint->cr), &density, &unused);
+    return density;
+}
 
 static SvColour blend(SvColour under, SvColour over, double share) {
     return (SvColour){under.red + (over.red - under.red) * share,
@@ -21,7 +27,7 @@ SvColour sv_path_level_colour(const SvTheme *theme, double level) {
 }
 
 typedef struct {
-    guint32 ground[SV_PATH_MOST_COST + 1], levels[LEVELS], open;
+    guint32 ground[SV_PATH_MOST_COST + 1], levels[LEVELS], open, cut_off, too_tight;
 } Palette;
 
 static void mix_palette(Palette *palette, const SvTheme *theme, SvPathColouring colouring,
@@ -39,6 +45,8 @@ static void mix_palette(Palette *palette, const SvTheme *theme, SvPathColouring 
             colouring == SV_PATH_BY_STATE
                 ? closed
                 : pixel_of(sv_path_level_colour(theme, level / (LEVELS - 1.0)));
+    palette->cut_off = pixel_of(blend(item, sv_theme_colour(theme, SV_ROLE_CONFLICT), 0.18));
+    palette->too_tight = pixel_of(blend(item, sv_theme_colour(theme, SV_ROLE_IN_HAND), 0.4));
     palette->open = pixel_of(blend(item, waiting, is_outlined ? 0.18 : 1));
 }
 
@@ -47,8 +55,10 @@ static guint32 cell_pixel(const SvPathPane *pane, const Palette *palette, SvPath
                           gboolean has_values, gboolean fills_open) {
     guint cost = sv_path_row(pane->scene->map, point.y)[point.x];
     double value = has_values && cost ? sv_path_pane_value(pane, point) : NAN;
+    const SvPathLevel *checked = pane->scene->level;
+    SvPathReach reach = checked && cost ? checked->reach[sv_path_cell(checked->map, point)] : SV_PATH_REACHED;
     if (isnan(value))
-        return palette->ground[cost];
+        return reach == SV_PATH_CUT_OFF ? palette->cut_off : reach == SV_PATH_TOO_TIGHT ? palette->too_tight : palette->ground[cost];
     if (fills_open && pane->sight &&
         signbit(pane->sight->g[sv_path_sight_index(pane->sight, point)]))
         return palette->open;
@@ -59,9 +69,7 @@ static guint32 cell_pixel(const SvPathPane *pane, const Palette *palette, SvPath
 }
 
 void sv_path_raster_cells(SvPaint *paint, const SvPathPane *pane, gboolean has_values) {
-    double density, unused;
-    cairo_surface_get_device_scale(cairo_get_target(paint->cr), &density, &unused);
-    double pixels = paint->scale * density;
+    double pixels = paint->scale * density_of(paint);
     int step = (int)CLAMP(1 / pixels, 1, SV_PATH_MOST_SIDE);
     int width = SV_DIVIDE_UP(pane->right - pane->left, step),
         height = SV_DIVIDE_UP(pane->bottom - pane->top, step);
@@ -94,6 +102,42 @@ void sv_path_raster_cells(SvPaint *paint, const SvPathPane *pane, gboolean has_v
     cairo_surface_destroy(image);
 }
 
+// Takes over the mask, which has so many pixels to a cell.
+static void paint_through(SvPaint *paint, cairo_surface_t *mask, double left, double top,
+                          double pixels, SvRole role) {
+    cairo_surface_mark_dirty(mask);
+    cairo_save(paint->cr);
+    cairo_translate(paint->cr, left, top);
+    cairo_scale(paint->cr, 1 / pixels, 1 / pixels);
+    sv_paint_source(paint, role, 1);
+    cairo_mask_surface(paint->cr, mask, 0, 0);
+    cairo_restore(paint->cr);
+    cairo_surface_destroy(mask);
+}
+
+// Slanting lines over the ground that is cut off.
+void sv_path_raster_hatching(SvPaint *paint, const SvPathPane *pane) {
+    enum { PITCH = 8 };
+    const SvPathLevel *level = pane->scene->level;
+    double density = density_of(paint);
+    SvRect seen = sv_rect_between(MAX(pane->left, paint->visible.x), MAX(pane->top, paint->visible.y),
+                                  MIN(pane->right, paint->visible.x + paint->visible.width),
+                                  MIN(pane->bottom, paint->visible.y + paint->visible.height));
+    double pixels = MIN(paint->scale * density, MOST_MASK_PIXELS / MAX(seen.width, seen.height));
+    int width = (int)(seen.width * pixels), height = (int)(seen.height * pixels),
+        pitch = (int)(PITCH * density);
+    cairo_surface_t *mask = cairo_image_surface_create(CAIRO_FORMAT_A8, width, height);
+    guchar *data = cairo_image_surface_get_data(mask);
+    for (int y = 0; data && y < height; y++) {
+        guchar *row = data + y * cairo_image_surface_get_stride(mask);
+        for (int x = pitch - 1 - y % pitch; x < width; x += pitch) {
+            SvPathPoint point = {(int)(seen.x + (x + 0.5) / pixels), (int)(seen.y + (y + 0.5) / pixels)};
+            row[x] = level->reach[sv_path_cell(level->map, point)] == SV_PATH_CUT_OFF ? 255 : 0;
+        }
+    }
+    paint_through(paint, mask, seen.x, seen.y, pixels, SV_ROLE_CONFLICT);
+}
+
 // Adds a soft disc to a mask.
 static void stamp(guchar *data, int stride, int width, int height, float x, float y, float radius,
                   float strength) {
@@ -112,11 +156,10 @@ static void stamp(guchar *data, int stride, int width, int height, float x, floa
 // view.
 void sv_path_raster_units(SvPaint *paint, const SvPathPane *pane, const SvPathSnapshot *snapshot) {
     const SvPathMap *map = pane->scene->map;
-    double density, unused;
-    cairo_surface_get_device_scale(cairo_get_target(paint->cr), &density, &unused);
+    double density = density_of(paint);
     double pixels =
         MIN(paint->scale * density,
-            (double)MOST_UNIT_PIXELS / MAX(pane->right - pane->left, pane->bottom - pane->top));
+            (double)MOST_MASK_PIXELS / MAX(pane->right - pane->left, pane->bottom - pane->top));
     int width = (int)ceil((pane->right - pane->left) * pixels),
         height = (int)ceil((pane->bottom - pane->top) * pixels);
     cairo_surface_t *mask = cairo_image_surface_create(CAIRO_FORMAT_A8, width, height);
@@ -129,12 +172,5 @@ void sv_path_raster_units(SvPaint *paint, const SvPathPane *pane, const SvPathSn
         stamp(data, cairo_image_surface_get_stride(mask), width, height,
               (float)snapshot->spots[i].x * scale - (float)(pane->left * pixels),
               (float)snapshot->spots[i].y * scale - (float)(pane->top * pixels), radius, strength);
-    cairo_surface_mark_dirty(mask);
-    cairo_save(paint->cr);
-    cairo_translate(paint->cr, pane->left, pane->top);
-    cairo_scale(paint->cr, 1 / pixels, 1 / pixels);
-    sv_paint_source(paint, sv_category(5), 1);
-    cairo_mask_surface(paint->cr, mask, 0, 0);
-    cairo_restore(paint->cr);
-    cairo_surface_destroy(mask);
+    paint_through(paint, mask, pane->left, pane->top, pixels, sv_category(5));
 }

@@ -15,15 +15,20 @@ SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpoin
         sv_plot_remove_series(bench->plots[i]);
     bench->series = 0;
     bench->runs_scenario = bench->wants_scenario;
+    bench->runs_check = options.method == SV_PATH_CHECK && !bench->runs_scenario;
     options.units = options.method == SV_PATH_FLOW && !bench->runs_scenario ? options.units : 0;
     if (bench->runs_scenario) {
         g_array_set_size(bench->answers, 0);
-        options.method = options.method == SV_PATH_FLOW ? SV_PATH_AUTO : options.method;
+        options.method = options.method >= SV_PATH_FLOW ? SV_PATH_AUTO : options.method;
         options.rival = SV_PATH_AUTO;
         return sv_path_route_job(world->map, world->queries, TRUE, common, &options);
     }
     if (options.method == SV_PATH_FLOW)
         return sv_path_flow_job(world, common, &options);
+    if (bench->runs_check) {
+        g_autoptr(SvPathWorld) level = sv_path_document_to_check(sv_path_bench_document(bench));
+        return sv_path_level_job(level, common, &options);
+    }
     // For watching, the quickest method is the least telling.
     if (options.method == SV_PATH_AUTO && sv_page_pace(bench->page) > 0)
         options.method = SV_PATH_ASTAR;
@@ -33,11 +38,14 @@ SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpoin
 
 void sv_path_bench_describe(gpointer self, SvRecipe *recipe) {
     SvPathBench *bench = self;
-    const SvPathWorld *world = sv_path_bench_world(bench);
-    sv_command_add(recipe->arguments, "--paths");
+    g_autoptr(SvPathWorld) world = bench->runs_check ? sv_path_document_to_check(sv_path_bench_document(bench))
+                                          : sv_path_world_copy(sv_path_bench_world(bench));
+    if (!bench->runs_check)
+        sv_command_add(recipe->arguments, "--paths");
     if (bench->runs_scenario)
         return;
-    g_string_append_printf(recipe->arguments, " --from %d,%d", world->start.x, world->start.y);
+    if (world->has_start)
+        g_string_append_printf(recipe->arguments, " --from %d,%d", world->start.x, world->start.y);
     for (guint i = 0; i < world->goals->len; i++) {
         SvPathPoint goal = g_array_index(world->goals, SvPathPoint, i);
         g_string_append_printf(recipe->arguments, " --to %d,%d", goal.x, goal.y);
@@ -109,11 +117,19 @@ static void tell_of_preview(SvPathBench *bench) {
     gboolean has_many = sv_path_bench_world(bench)->goals->len > 1;
     set_length(bench->page, 0, _("length"), route ? route->length : NAN);
     set_count(bench->page, 1, _("steps"), route ? (double)route->steps : NAN);
-    if (route)
+    const SvPathRoute *offer = sv_path_preview_offer(&bench->preview);
+    if (offer)
+        sv_page_say(bench->page,
+                    _("No route to %d, %d. The nearest reachable cell is %d, %d, by a route of %.2f"),
+                    offer->query.goal.x, offer->query.goal.y, offer->nearest.x, offer->nearest.y,
+                    offer->length);
+    else if (route)
         sv_page_say(bench->page,
                     _("The shortest route%s is %.2f long. Drag its ends or paint the map, or press "
                       "Run to watch the search"),
                     has_many ? _(" to a goal") : "", route->length);
+    else if (bench->preview.routes->len && bench->options.method != SV_PATH_FLOW)
+        sv_page_say(bench->page, _("No route: the unit does not fit at the start"));
     else if (bench->preview.routes->len)
         sv_page_say(bench->page, has_many ? _("No route: walls part the start from every goal")
                                           : _("No route: walls part the start from the goal"));
@@ -209,6 +225,8 @@ void sv_path_bench_tell(SvPathBench *bench) {
     const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
     if (bench->runs_scenario && bench->answers->len && !bench->gesture.label)
         tell_of_scenario(bench);
+    else if (bench->options.method == SV_PATH_CHECK && bench->preview.level)
+        sv_path_tell_of_level(bench->page, bench->preview.level);
     else if (!snapshot)
         tell_of_preview(bench);
     else if (snapshot->field || snapshot->sights->method == SV_PATH_FLOW)
@@ -217,15 +235,14 @@ void sv_path_bench_tell(SvPathBench *bench) {
         tell_of_search(bench, snapshot);
     if (!snapshot)
         sv_path_bench_follow_scenario(bench);
+    gtk_widget_set_visible(bench->nearest_button, sv_path_bench_offers_nearest(bench));
     sv_path_bench_choose_legend(bench);
     sv_path_bench_describe_cell(bench);
 }
 
-void sv_path_bench_finish(gpointer self, SvJob *job) {
-    SvPathBench *bench = self;
+static void show_summary(SvPathBench *bench, SvJob *job) {
     const SvPathSummary *summary = sv_job_answer(job);
-    if (!summary || sv_job_outcome(job) != SV_OUTCOME_DONE)
-        return;
+    const SvPathRoute *offer = sv_path_preview_offer(&bench->preview);
     const SvPathRoute *route = shortest_of(bench->routes);
     g_autofree char *time = sv_format_seconds(sv_job_progress(job).seconds);
     g_autoptr(GString) detail = g_string_new(NULL);
@@ -239,13 +256,25 @@ void sv_path_bench_finish(gpointer self, SvJob *job) {
                         bench->runs_scenario ? _("queries") : _("goals"));
     else if (route)
         g_string_printf(detail, _("A shortest route of %u steps"), route->steps);
+    else if (offer)
+        g_string_printf(detail, _("No route reaches the goal. The nearest reachable cell is %d, %d"), offer->nearest.x, offer->nearest.y);
     else
         g_string_assign(detail, _("No route reaches the goal"));
-    if (sv_page_pace(bench->page) == 0)
+    if (sv_page_pace(bench->page) == 0 && (summary->found || !offer))
         g_string_append_printf(detail, _(", in %s"), time);
     gboolean has_answer = summary->field ? summary->field->reached : summary->found;
     sv_page_set_result(bench->page, has_answer ? SV_RESULT_SOLVED : SV_RESULT_NO_SOLUTION,
                        g_string_append_c(detail, '.')->str);
+}
+
+void sv_path_bench_finish(gpointer self, SvJob *job) {
+    SvPathBench *bench = self;
+    if (!sv_job_answer(job) || sv_job_outcome(job) != SV_OUTCOME_DONE)
+        return;
+    if (bench->runs_check)
+        sv_path_show_verdict(bench->page, sv_job_answer(job));
+    else
+        show_summary(bench, job);
     sv_canvas_invalidate(bench->canvas);
     sv_path_bench_tell(bench);
 }

@@ -1,6 +1,7 @@
 #include "ui/path/scene.h"
 
 #include "engine/core/output.h"
+#include "engine/path/footprint.h"
 
 #include <math.h>
 
@@ -10,12 +11,13 @@ void sv_path_scene_clear(SvPathScene *scene) {
     sv_path_map_unref(scene->map);
     g_clear_pointer(&scene->snapshot, g_bytes_unref);
     g_clear_pointer(&scene->field, sv_path_field_unref);
+    g_clear_pointer(&scene->level, sv_path_level_unref);
     g_clear_pointer(&scene->routes[0], g_ptr_array_unref);
     g_clear_pointer(&scene->routes[1], g_ptr_array_unref);
 }
 
 guint sv_path_pane_count(const SvPathOptions *options) {
-    return options->rival && options->method != SV_PATH_FLOW ? 2 : 1;
+    return options->rival && options->method < SV_PATH_FLOW ? 2 : 1;
 }
 
 // Very wide maps go one above the other.
@@ -202,6 +204,8 @@ static void draw_pane(SvPaint *paint, const SvPathPane *pane, const SvPathSnapsh
     gboolean is_outlined = paint->scale >= SV_PATH_OUTLINE_PIXELS,
              has_dots = is_dotted(paint, pane->sight);
     sv_path_raster_cells(paint, pane, !has_dots);
+    if (scene->level && scene->level->cells[SV_PATH_CUT_OFF])
+        sv_path_raster_hatching(paint, pane);
     if (is_outlined)
         draw_lines(paint, pane);
     for (int y = pane->top; (is_outlined || has_dots) && y < pane->bottom; y++) {
@@ -246,22 +250,31 @@ void sv_path_scene_draw(SvPaint *paint, const SvPathScene *scene) {
 }
 
 // Only the stretches in sight are drawn, and turns within a pixel of the last are left out.
+void sv_path_trace_route(SvPaint *paint, const GArray *turns) {
+    SvPathPoint last = g_array_index(turns, SvPathPoint, 0);
+    cairo_move_to(paint->cr, last.x + 0.5, last.y + 0.5);
+    for (guint k = 1; k < turns->len; k++) {
+        SvPathPoint point = g_array_index(turns, SvPathPoint, k);
+        SvRect span = sv_rect_between(last.x, last.y, point.x, point.y);
+        if (MAX(span.width, span.height) * paint->scale < 1.5 && k + 1 < turns->len)
+            continue;
+        (sv_paint_sees(paint, sv_rect_grown(span, 2)) ? cairo_line_to : cairo_move_to)(
+            paint->cr, point.x + 0.5, point.y + 0.5);
+        last = point;
+    }
+}
+
+void sv_path_draw_offer(SvPaint *paint, SvPathPoint nearest) {
+    double radius = 0.6 * sv_path_marker_radius(paint->scale);
+    sv_paint_stroke(paint, SV_ROLE_WAITING, 2);
+    sv_path_circle(paint, nearest.x + 0.5, nearest.y + 0.5, radius);
+    sv_paint_fill(paint, SV_ROLE_WAITING, 1);
+}
+
 void sv_path_draw_routes(SvPaint *paint, const GPtrArray *routes) {
     cairo_t *cr = paint->cr;
-    for (guint i = 0; i < routes->len; i++) {
-        const GArray *turns = routes->pdata[i];
-        SvPathPoint last = g_array_index(turns, SvPathPoint, 0);
-        cairo_move_to(cr, last.x + 0.5, last.y + 0.5);
-        for (guint k = 1; k < turns->len; k++) {
-            SvPathPoint point = g_array_index(turns, SvPathPoint, k);
-            SvRect span = sv_rect_between(last.x, last.y, point.x, point.y);
-            if (MAX(span.width, span.height) * paint->scale < 1.5 && k + 1 < turns->len)
-                continue;
-            (sv_paint_sees(paint, sv_rect_grown(span, 2)) ? cairo_line_to : cairo_move_to)(
-                cr, point.x + 0.5, point.y + 0.5);
-            last = point;
-        }
-    }
+    for (guint i = 0; i < routes->len; i++)
+        sv_path_trace_route(paint, routes->pdata[i]);
     double width = CLAMP(0.28 * paint->scale, 2, 5) + paint->theme.high_contrast;
     cairo_save(cr);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
@@ -284,8 +297,13 @@ static void fill_marker(SvPaint *paint, SvRole role) {
     sv_paint_stroke(paint, paint->theme.dark ? SV_ROLE_INK : SV_ROLE_CANVAS, 1.5);
 }
 
-void sv_path_draw_ends(SvPaint *paint, const SvPathWorld *world) {
+void sv_path_draw_ends(SvPaint *paint, const SvPathWorld *world, int unit_size) {
     double radius = sv_path_marker_radius(paint->scale);
+    if (unit_size > 1) {
+        SvPathPoint corner = sv_path_footprint_corner(world->start, unit_size);
+        cairo_rectangle(paint->cr, corner.x, corner.y, unit_size, unit_size);
+        sv_paint_item(paint, sv_category(0));
+    }
     for (guint i = 0; i < world->goals->len; i++) {
         SvPathPoint goal = g_array_index(world->goals, SvPathPoint, i);
         sv_path_diamond(paint, goal.x + 0.5, goal.y + 0.5, 1.35 * radius);

@@ -2,6 +2,7 @@
 // thread.
 #pragma once
 
+#include "engine/path/level.h"
 #include "engine/path/snapshot.h"
 #include "ui/paint.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     GBytes *snapshot;     // or NULL
     SvPathField *field;   // or NULL
     GPtrArray *routes[2]; // arrays of turns, for each pane; or NULL
+    SvPathLevel *level;   // whose unreachable ground is shown, or NULL
 } SvPathScene;
 
 void sv_path_scene_clear(SvPathScene *scene);
@@ -29,7 +31,10 @@ void sv_path_enter_pane(SvPaint *paint, SvRect pane);
 void sv_path_leave_pane(SvPaint *paint, SvRect pane);
 
 void sv_path_draw_routes(SvPaint *paint, const GPtrArray *routes);
-void sv_path_draw_ends(SvPaint *paint, const SvPathWorld *world);
+// The same as part of the current path, which the next draws dashed, with a dot at its end.
+void sv_path_trace_route(SvPaint *paint, const GArray *turns);
+void sv_path_draw_offer(SvPaint *paint, SvPathPoint nearest);
+void sv_path_draw_ends(SvPaint *paint, const SvPathWorld *world, int unit_size);
 // Of a start or a goal, which stay large enough to see and to drag.
 double sv_path_marker_radius(double scale);
 
@@ -49,6 +54,7 @@ typedef struct {
 double sv_path_pane_value(const SvPathPane *pane, SvPathPoint point);
 SvColour sv_path_level_colour(const SvTheme *theme, double level);
 void sv_path_raster_cells(SvPaint *paint, const SvPathPane *pane, gboolean has_values);
+void sv_path_raster_hatching(SvPaint *paint, const SvPathPane *pane);
 void sv_path_raster_units(SvPaint *paint, const SvPathPane *pane, const SvPathSnapshot *snapshot);
 
 // From this many pixels to a cell, cells have outlines.

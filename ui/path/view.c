@@ -28,7 +28,7 @@ static GPtrArray *routes_in(const SvPathBench *bench, guint pane, gboolean on_to
                   : pane                       ? 0
                                                : MIN(routes->len, snapshot->answered);
     for (guint i = 0; i < count; i++)
-        if (g_array_index(routes, SvPathRoute, i).turns)
+        if (g_array_index(routes, SvPathRoute, i).is_found)
             g_ptr_array_add(all, g_array_ref(g_array_index(routes, SvPathRoute, i).turns));
     if (snapshot && pane && pane < snapshot->sight_count && snapshot->sights[pane].turns)
         g_ptr_array_add(all, g_array_ref(snapshot->sights[pane].turns));
@@ -45,6 +45,22 @@ gboolean sv_path_preview_is_in_scene(const SvPathBench *bench) {
     return routes->len || bench->preview.field;
 }
 
+gboolean sv_path_bench_offers_nearest(const SvPathBench *bench) {
+    const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
+    return sv_path_preview_offer(&bench->preview) && bench->options.method != SV_PATH_CHECK &&
+           (!snapshot || snapshot->answered == sv_path_bench_world(bench)->goals->len);
+}
+
+// A search or a field has colours of its own.
+static const SvPathLevel *level_in_scene(const SvPathBench *bench) {
+    const SvPathLevel *level = bench->preview.level;
+    const SvPathMap *map = sv_path_bench_world(bench)->map;
+    return level && bench->settings.shows_reach && !sv_path_bench_snapshot(bench) && !sv_path_bench_field(bench) &&
+                   level->map->width == map->width && level->map->height == map->height
+               ? level
+               : NULL;
+}
+
 static gpointer capture(gpointer self) {
     const SvPathBench *bench = self;
     const SvPathField *field = sv_path_bench_field(bench);
@@ -55,7 +71,8 @@ static gpointer capture(gpointer self) {
                          TRUE,
                          sv_path_bench_snapshot(bench) ? g_bytes_ref(bench->snapshot) : NULL,
                          field ? sv_path_field_ref(field) : NULL,
-                         {routes_in(bench, 0, FALSE), routes_in(bench, 1, FALSE)}};
+                         {routes_in(bench, 0, FALSE), routes_in(bench, 1, FALSE)},
+ level_in_scene(bench) ? sv_path_level_ref(level_in_scene(bench)) : NULL};
     return g_memdup2(&scene, sizeof scene);
 }
 
@@ -87,6 +104,16 @@ static void draw_cursor(SvPaint *paint, const SvPathBench *bench) {
     sv_paint_stroke(paint, SV_ROLE_SELECTED, 2);
 }
 
+static void draw_offers(SvPaint *paint, const GArray *routes) {
+    for (guint i = 0; i < MIN(routes->len, SV_PATH_MOST_SHOWN); i++) {
+        const SvPathRoute *route = &g_array_index(routes, SvPathRoute, i);
+        if (route->has_nearest) {
+            sv_path_trace_route(paint, route->turns);
+            sv_path_draw_offer(paint, route->nearest);
+        }
+    }
+}
+
 static void draw(SvPaint *paint, gpointer self) {
     const SvPathBench *bench = self;
     const SvPathWorld *world = sv_path_bench_world(bench);
@@ -97,7 +124,13 @@ static void draw(SvPaint *paint, gpointer self) {
             draw_in_hand(paint, snapshot->sights + i);
         g_autoptr(GPtrArray) routes = routes_in(bench, i, TRUE);
         sv_path_draw_routes(paint, routes);
-        sv_path_draw_ends(paint, world);
+        if (sv_path_bench_offers_nearest(bench))
+            draw_offers(paint, bench->preview.routes);
+        if (bench->preview.level)
+            sv_path_draw_markers(paint, bench->preview.level, TRUE);
+        sv_path_draw_ends(paint, world, sv_path_unit_size(&bench->options));
+        if (bench->preview.level)
+            sv_path_draw_markers(paint, bench->preview.level, FALSE);
         if (bench->has_cursor && !paint->is_export && bench->gesture.end == SV_PATH_NO_END)
             draw_cursor(paint, bench);
         sv_path_leave_pane(paint, sv_path_pane(world->map, i));
@@ -108,31 +141,45 @@ const SvView sv_path_view = {
     N_("Map"),           bounds, draw, capture, draw_scene, free_scene, sv_path_bench_on_pointer,
     sv_path_bench_on_key};
 
+// Only what is in the picture, since the legend has one row.
 void sv_path_bench_choose_legend(SvPathBench *bench) {
-#define ENDS                                                                                      \
-    {N_("Start"), SV_ROLE_CATEGORY, SV_MARK_DOT}, {N_("Goal"), SV_ROLE_SETTLED, SV_MARK_DIAMOND}, \
-    {                                                                                             \
-        N_("Route"), SV_ROLE_SETTLED, SV_MARK_LINK                                                \
-    }
-    static const SvLegendEntry at_rest[] = {
-        ENDS,
-        {N_("Wall"), SV_ROLE_INK, SV_MARK_SQUARE},
-        {N_("Dearer ground"), SV_ROLE_CATEGORY + 5, SV_MARK_SQUARE},
-        {NULL}};
-    static const SvLegendEntry searching[] = {
-        ENDS, {N_("Open"), SV_ROLE_WAITING}, {N_("Next"), SV_ROLE_IN_HAND}, {NULL}};
-    static const SvLegendEntry by_state[] = {ENDS,
-                                             {N_("Open"), SV_ROLE_WAITING},
-                                             {N_("Next"), SV_ROLE_IN_HAND},
-                                             {N_("Closed"), SV_ROLE_RULED_OUT, SV_MARK_SQUARE},
-                                             {NULL}};
-    static const SvLegendEntry marching[] = {
-        ENDS, {N_("Units"), SV_ROLE_CATEGORY + 5, SV_MARK_DOT}, {NULL}};
     const SvPathSnapshot *snapshot = sv_path_bench_snapshot(bench);
-    const SvLegendEntry *legend = snapshot && snapshot->spots                     ? marching
-                                  : !snapshot || !snapshot->sight_count           ? at_rest
-                                  : bench->settings.colouring == SV_PATH_BY_STATE ? by_state
-                                                                                  : searching;
-    if (legend != bench->legend)
-        sv_canvas_set_legend(bench->canvas, bench->legend = legend);
+    const SvPathLevel *level = level_in_scene(bench);
+    gboolean marches = snapshot && snapshot->spots,
+             searches = snapshot && snapshot->sight_count && !marches,
+             has_cut_off = level && level->cells[SV_PATH_CUT_OFF],
+             has_tight = level && level->cells[SV_PATH_TOO_TIGHT],
+             has_nearest = sv_path_bench_offers_nearest(bench) ||
+                           (level && level->reached_markers < level->markers && level->markers > level->ends),
+             is_plain = !marches && !searches && !has_cut_off && !has_tight;
+    const struct {
+        gboolean is_shown;
+        SvLegendEntry entry;
+    } entries[] = {
+        {TRUE, {N_("Start"), SV_ROLE_CATEGORY, SV_MARK_DOT}},
+        {TRUE, {N_("Goal"), SV_ROLE_SETTLED, SV_MARK_DIAMOND}},
+        {TRUE, {N_("Route"), SV_ROLE_SETTLED, SV_MARK_LINK}},
+        {sv_path_bench_world(bench)->markers->len > 0, {N_("Marker"), SV_ROLE_SETTLED, SV_MARK_SQUARE}},
+        {is_plain, {N_("Wall"), SV_ROLE_INK, SV_MARK_SQUARE}},
+        {is_plain, {N_("Dearer ground"), SV_ROLE_CATEGORY + 5, SV_MARK_SQUARE}},
+        {has_cut_off, {N_("Cut off"), SV_ROLE_CONFLICT}},
+        {has_tight, {N_("Too tight"), SV_ROLE_IN_HAND}},
+        {has_nearest, {N_("Nearest"), SV_ROLE_WAITING, SV_MARK_DOT}},
+        {searches, {N_("Open"), SV_ROLE_WAITING}},
+        {searches, {N_("Next"), SV_ROLE_IN_HAND}},
+        {searches && bench->settings.colouring == SV_PATH_BY_STATE,
+         {N_("Closed"), SV_ROLE_RULED_OUT, SV_MARK_SQUARE}},
+        {marches, {N_("Units"), SV_ROLE_CATEGORY + 5, SV_MARK_DOT}},
+        {TRUE, {NULL}},
+    };
+    static_assert(G_N_ELEMENTS(entries) <= G_N_ELEMENTS(bench->legend));
+    gboolean has_changed = FALSE;
+    for (gsize i = 0, count = 0; i < G_N_ELEMENTS(entries); i++) {
+        if (entries[i].is_shown) {
+            has_changed |= bench->legend[count].label != entries[i].entry.label;
+            bench->legend[count++] = entries[i].entry;
+        }
+    }
+    if (has_changed)
+        sv_canvas_set_legend(bench->canvas, bench->legend);
 }

@@ -31,7 +31,9 @@ static const char explanation[] =
        "pays for hundreds of queries on one map.\n\n"
        "<b>A flow field</b> spreads from the goals and leaves an arrow "
        "in every cell. Any number of units can then find "
-       "their way by reading one arrow each.");
+       "their way by reading one arrow each.\n\n"
+       "<b>The level check</b> tests that a unit of the chosen size can get to every marker, which "
+       "is an object with a name in Tiled. Hatched ground is cut off, and yellow ground too tight.");
 
 static const SvTool tools[] = {
     [SV_PATH_TOOL_WALL] = {"sv-path-wall-symbolic", N_("Walls")},
@@ -45,11 +47,12 @@ static const SvTool tools[] = {
 static void follow_options(SvPathBench *bench) {
     bench->options = *(const SvPathOptions *)sv_page_options(bench->page);
     gboolean flows = bench->options.method == SV_PATH_FLOW;
-    sv_page_show_option(bench->page, "rival", !flows);
+    gboolean checks = bench->options.method == SV_PATH_CHECK;
+    sv_page_show_option(bench->page, "rival", !flows && !checks);
     sv_page_show_option(bench->page, "units", flows);
     sv_page_show_option(bench->page, "spread", flows);
     sv_page_show_option(bench->page, "cut-corners", bench->options.ways == SV_PATH_EIGHT_WAYS);
-    sv_form_show_row(bench->settings_form, "colouring", !flows);
+    sv_form_show_row(bench->settings_form, "colouring", !flows && !checks);
     sv_form_show_row(bench->settings_form, "arrows", flows);
 }
 
@@ -58,7 +61,7 @@ static void option_changed(gpointer self, const SvOption *option) {
     SvPathOptions old = bench->options;
     follow_options(bench);
     const SvPathOptions *options = &bench->options;
-    gboolean has_new_rules = old.ways != options->ways || old.cuts_corners != options->cuts_corners;
+    gboolean has_new_rules = old.ways != options->ways || old.cuts_corners != options->cuts_corners || old.unit_size != options->unit_size;
     if (!has_new_rules && old.method == options->method && old.rival == options->rival)
         return;
     bench->runs_scenario = FALSE;
@@ -71,6 +74,8 @@ static void option_changed(gpointer self, const SvOption *option) {
     sv_canvas_invalidate(bench->canvas);
     if (sv_path_pane_count(&old) != sv_path_pane_count(options))
         sv_canvas_fit(bench->canvas);
+    if (options->method == SV_PATH_CHECK && old.method != SV_PATH_CHECK)
+        sv_page_show_drawer(bench->page, _("Level"));
     if (options->method == SV_PATH_FLOW && old.method != SV_PATH_FLOW && !options->units)
         sv_page_set_option(bench->page, "units", FIRST_UNITS);
 }
@@ -100,6 +105,8 @@ static void document_changed(gpointer self) {
     g_array_set_size(bench->routes, 0);
     if (!old && world->queries->len)
         sv_page_show_drawer(bench->page, _("Routes"));
+    else if (!old && world->markers->len)
+        sv_page_show_drawer(bench->page, _("Level"));
     else if (!old)
         sv_page_open_drawer(bench->page, FALSE);
     sv_path_bench_follow_scenario(bench);
@@ -114,7 +121,7 @@ static gpointer open_bench(SvPage *page) {
     bench->closing = g_cancellable_new();
     bench->routes = sv_path_routes_new();
     bench->answers = sv_path_routes_new();
-    bench->preview.routes = sv_path_routes_new();
+    sv_path_preview_init(bench);
     bench->canvas = sv_canvas_new(&sv_path_view, bench);
     sv_canvas_set_tools(bench->canvas, tools);
     sv_page_add_view(page, _("Map"), "view-grid-symbolic", GTK_WIDGET(bench->canvas));

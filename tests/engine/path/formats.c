@@ -66,6 +66,30 @@ static void test_tmx(void) {
     g_assert_true(sv_path_same(g_array_index(world->goals, SvPathPoint, 0), (SvPathPoint){0, 1}));
 }
 
+static void test_tmx_objects(void) {
+    sv_test_write("set.tsx", "<tileset objectalignment='topleft'>" TILES "</tileset>", -1);
+    sv_test_write("crate.tx", "<template><tileset firstgid='3' source='set.tsx'/><object gid='3' width='10' height='20'/></template>", -1);
+    sv_test_write("coin.tx", "<template><object name='coin'><point/></object></template>", -1);
+    assert_costs(TMX("<objectgroup><object template='crate.tx' x='10'/></objectgroup>"), "101/111");
+    assert_costs(TMX("<objectgroup name='walls'><object x='21' width='2' height='40'/>"
+                     "<object x='10' y='20' width='20' height='10' rotation='90'/></objectgroup>"), "110/010");
+    g_autoptr(SvPathWorld) world = load(
+        TMX("<objectgroup><object template='coin.tx' x='25' y='25'/><object x='5' y='5'/>"
+            "<object name='a &amp; b' x='10'><polygon points='0,0 20,0 0,40'/></object>"
+            "<object name='hint'><text>Hello</text></object><object name='far' x='-50'/>"
+            "<object name='wall' class='marker'/></objectgroup><objectgroup><properties><property "
+            "name='marker' value='false'/></properties><object name='torch'/></objectgroup>"), NULL);
+    g_autoptr(GBytes) bytes = sv_path_write_tmx(world);
+    g_autoptr(SvPathWorld) again = sv_path_read(bytes, NULL, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < again->markers->len; i++) {
+        const SvPathMarker *marker = &g_array_index(again->markers, SvPathMarker, i);
+        g_string_append_printf(text, "%s %d,%d-%d,%d;", marker->name, marker->area.left,
+                               marker->area.top, marker->area.right, marker->area.bottom);
+    }
+    g_assert_cmpstr(text->str, ==, "coin 2,1-3,2;a & b 1,0-3,2;far -5,0--4,1;wall 0,0-1,1;");
+}
+
 static void test_png(void) {
     static const guint8 pixels[][4] = {{255, 255, 255, 255}, {0, 0, 0, 255},
                                        {0, 0, 0, 0},         {0, 0, 160, 255},
@@ -145,6 +169,7 @@ static void test_refusals(void) {
 void add_format_tests(void) {
     g_test_add_func("/path/formats/maps", test_maps);
     g_test_add_func("/path/formats/tmx", test_tmx);
+    g_test_add_func("/path/formats/tmx-objects", test_tmx_objects);
     g_test_add_func("/path/formats/png", test_png);
     g_test_add_func("/path/formats/round-trips", test_round_trips);
     g_test_add_func("/path/formats/refusals", test_refusals);

@@ -1,1 +1,1 @@
-plain_tests += {'engine-path': files('formats.c', 'main.c', 'search.c')}
+plain_tests += {'engine-path': files('formats.c', 'levels.c', 'main.c', 'search.c')}

@@ -22,7 +22,7 @@ static double step_length(const SvPathMap *map, const SvPathOptions *options, Sv
     return hypot(dx, dy) * (here + there) / 2;
 }
 
-static double *plain_dijkstra(const SvPathMap *map, const SvPathOptions *options,
+double *plain_dijkstra(const SvPathMap *map, const SvPathOptions *options,
                               const SvPathPoint *sources, guint count) {
     double *lengths = g_new0(double, sv_path_cell_count(map));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(SvPathPoint));
@@ -55,13 +55,13 @@ static double *plain_dijkstra(const SvPathMap *map, const SvPathOptions *options
     return lengths;
 }
 
-static SvPathPoint random_point(GRand *random, const SvPathMap *map) {
+SvPathPoint random_point(GRand *random, const SvPathMap *map) {
     return (SvPathPoint){g_rand_int_range(random, 0, map->width),
                          g_rand_int_range(random, 0, map->height)};
 }
 
 // Sides pass 32 and 64, where tiles and words end. Walls are scattered or come in blocks.
-static SvPathMap *random_map(GRand *random, gboolean has_terrain) {
+SvPathMap *random_map(GRand *random, gboolean has_terrain) {
     SvPathMap *map =
         sv_path_map_new(g_rand_int_range(random, 1, 72), g_rand_int_range(random, 1, 72),
                         g_rand_int_range(random, 1, 4), NULL);
@@ -101,7 +101,7 @@ static GArray *take_routes(SvJob *job) {
     return routes;
 }
 
-static GArray *solve(const SvPathMap *map, GArray *queries, SvBackend backend, int threads,
+GArray *solve(const SvPathMap *map, GArray *queries, SvBackend backend, int threads,
                      const SvPathOptions *options) {
     SvJobOptions common = sv_test_job_options(backend);
     common.threads = threads;
@@ -385,14 +385,10 @@ static void test_generated_maps(void) {
     for (guint seed = 0; seed < 90; seed++) {
         SvPathRecipe recipe = {seed % 6, 4 + seed * 7 % 61, 4 + seed * 5 % 47, 1 + seed % 5};
         g_autoptr(SvPathWorld) world = sv_path_generate(&recipe, seed);
-        g_autofree guint32 *regions = sv_path_regions(world->map);
-        guint32 home = regions[sv_path_cell(world->map, world->start)];
-        g_assert_cmpuint(
-            regions[sv_path_cell(world->map, g_array_index(world->goals, SvPathPoint, 0))], ==,
-            home);
-        for (gsize cell = 0; recipe.kind <= SV_PATH_ROOMS && cell < sv_path_cell_count(world->map);
-             cell++)
-            g_assert_true(!regions[cell] || regions[cell] == home);
+        g_autoptr(SvPathRegions) regions = sv_path_regions_new(world->map);
+        g_assert_cmpuint(sv_path_region_at(regions, g_array_index(world->goals, SvPathPoint, 0)), ==,
+                         sv_path_region_at(regions, world->start));
+        g_assert_true(recipe.kind > SV_PATH_ROOMS || regions->count == 1);
     }
 }
 
