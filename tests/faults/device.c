@@ -18,7 +18,7 @@ static atomic_int calls, failing_call, held;
     typeof(name) __real_##name, __wrap_##name;                                                     \
     cudaError_t __wrap_##name parameters {                                                         \
         cudaError_t status = ++calls == failing_call ? cudaErrorUnknown : __real_##name arguments; \
-        held += status == cudaSuccess ? change : 0;                                                \
+        held += (change) * (status == cudaSuccess);                                                \
         return status;                                                                             \
     }
 
