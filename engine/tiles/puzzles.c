@@ -242,17 +242,27 @@ static gboolean read_goal(Cursor *cursor, SvTileGoal *goal, GError **error) {
     return goal->board.width;
 }
 
-// More of its words start with a letter than with a digit, so it is no board with a slip in it.
+static gboolean is_letter(char c) {
+    return (g_ascii_isalpha(c) && g_ascii_tolower(c) != 'x') || (guchar)c >= 0xc3;
+}
+
+// It has at least as many words as tiles, so it is no board with a slip in it. A long run of digits
+// is a tile for each of them, as in 123456780.
 static gboolean is_title(const char *line) {
-    const char *end = line + length_before_comment(line);
-    int balance = 0;
-    for (const char *at = line; at < end; at++) {
-        gboolean starts_word = at == line || separator_length(at - 1) == 1;
-        gboolean is_letter =
-            (g_ascii_isalpha(*at) && g_ascii_tolower(*at) != 'x') || (guchar)*at >= 0xc3;
-        balance += starts_word * (is_letter - g_ascii_isdigit(*at));
+    enum { DIGITS_OF_A_YEAR = 4 };
+    gsize words = 0, tiles = 0;
+    for (const char *at = line, *end = line + length_before_comment(line); at < end; at++) {
+        gsize letters = 0, digits = 0;
+        for (; at < end && !separator_length(at); at++) {
+            letters += is_letter(*at);
+            digits += g_ascii_isdigit(*at);
+        }
+        if (letters && 2 * letters >= digits)
+            words++;
+        else if (digits)
+            tiles += digits > DIGITS_OF_A_YEAR ? digits : 1;
     }
-    return balance > 0;
+    return words && words >= tiles;
 }
 
 static gboolean read_boards(const char *text, GArray *items, SvTileGoal *goal, GError **error) {

@@ -2,6 +2,8 @@
 #include "tests/fuzz/parsers.h"
 
 #include "engine/bonds/bonds.h"
+#include "engine/bonds/build.h"
+#include "engine/core/design.h"
 #include "engine/core/input.h"
 #include "engine/csp/formats.h"
 #include "engine/csp/infix.h"
@@ -42,6 +44,42 @@ static gboolean feed_compressed(GBytes *bytes) {
     g_unlink(path);
     g_autoptr(GBytes) decoded = loaded ? sv_input_decode(loaded, &error) : NULL;
     return decoded || refused(error);
+}
+
+// Each line is a --vary, and the last the --budget.
+static gboolean feed_design(GBytes *bytes) {
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) lines = g_strsplit(text_of(bytes), "\n", -1);
+    g_autofree char *budget = *lines ? g_steal_pointer(&lines[g_strv_length(lines) - 1]) : NULL;
+    g_autoptr(SvDesign) design =
+        sv_design_new(&sv_sudoku_option_table, 2, (const char *const *)lines, budget, &error);
+    if (!design)
+        return refused(error);
+    g_autoptr(GString) command = g_string_new(NULL);
+    sv_command_add_design(command, design);
+    g_free(sv_design_describe(design, sv_design_setting_count(design) - 1, TRUE));
+    sv_design_apply(design, 0, &(SvJobOptions){}, &(SvSudokuOptions){});
+    return TRUE;
+}
+
+// The text is given to --change and --build, and is the options that a document remembers.
+static gboolean feed_options(GBytes *bytes) {
+    g_autoptr(GError) error = NULL;
+    SvSudokuOptions options;
+    sv_options_reset(&sv_sudoku_option_table, &options);
+    gboolean is_taken = strchr(text_of(bytes), '=') &&
+                        sv_options_read_all(&sv_sudoku_option_table, &options, text_of(bytes));
+    is_taken |= sv_build_parse(text_of(bytes), &(SvBuildOptions){}, NULL);
+    g_autoptr(SvJournal) journal =
+        sv_journal_new(&sv_sudoku_option_table, &options, &(SvJobOptions){});
+    SvChange change;
+    if (sv_change_parse(&sv_sudoku_option_table, text_of(bytes), &change, &error))
+        g_array_append_val(journal->changes, change);
+    g_autoptr(GString) command = g_string_new("sudoku");
+    sv_command_add_journal(command, journal);
+    g_autofree char *record = sv_journal_record(journal, command->str);
+    g_assert_true(g_utf8_validate(record, -1, NULL));
+    return is_taken || journal->changes->len || refused(error);
 }
 
 static void write_back_csp(const SvCspProblem *problem) {
@@ -296,6 +334,8 @@ static gboolean feed_tiles(GBytes *bytes) {
 // Formats that are told apart by their content share a function, and differ in their seeds.
 const SvParser sv_parsers[] = {
     {"compressed", feed_compressed},
+    {"design", feed_design},
+    {"options", feed_options},
     {"xcsp2", feed_csp},
     {"xcsp3", feed_csp, "csp/*.xml"},
     {"flatzinc", feed_csp},

@@ -312,6 +312,18 @@ static void wait_for_analysis(void) {
                strstr(sv_ui_text("Verdict"), "solution"));
 }
 
+// The digits on a page of a PDF, starting with the puzzle's number. Gives how many there are.
+static int printed_digits(const char *path, int page, guint8 *digits) {
+    g_autofree char *command =
+        g_strdup_printf("pdftotext -layout -f %d -l %d '%s' -", page, page, path);
+    g_auto(SvTestRun) run = sv_test_shell(command);
+    int count = 0;
+    for (const char *at = run.out; *at && count < SV_SUDOKU_MOST_CELLS; at++)
+        if (g_ascii_isdigit(*at))
+            digits[count++] = *at - '0';
+    return count;
+}
+
 // From an empty grid to paper, with the symmetry and the candidates as the only guides.
 static void test_set_and_print(void) {
     open_text("Mine.sdk", "......\n......\n......\n......\n......\n......\n");
@@ -328,27 +340,24 @@ static void test_set_and_print(void) {
             sv_ui_type(
                 (char[]){(char)('0' + sv_lowest_digit(analysis->possible[bench()->selected])), 0});
         }
-        if (pair == 4)
-            sv_ui_screenshot("sudoku-setting-six", FALSE);
     }
     g_assert_cmpuint(analysis->count, ==, 1);
     choose_from_menu("Show Solving Path");
     choose_from_menu("Add Answer Pages");
-    sv_ui_screenshot("sudoku-set-six", FALSE);
 
     // Only the backend that prints to a file, which goes into the current folder.
     g_object_set(gtk_settings_get_default(), "gtk-print-backends", "file", NULL);
     g_autofree char *before = g_get_current_dir();
     g_assert_cmpint(chdir(sv_test_path(".")), ==, 0);
+    guint8 digits[SV_SUDOKU_MOST_CELLS];
     sv_ui_keys("ctrl+p");
     sv_ui_click("Print to File");
-    sv_ui_idle(500);
-    (void)!system("import -window root /tmp/rf/shots/print.png");
     sv_ui_click("Print");
-    SV_UI_WAIT(g_file_test("Mine.pdf", G_FILE_TEST_EXISTS));
-    sv_ui_idle(1000);
-    (void)!system("cp Mine.pdf /tmp/rf/shots/");
+    SV_UI_WAIT(printed_digits("Mine.pdf", 2, digits) == 1 + 36);
     g_assert_cmpint(chdir(before), ==, 0);
+    g_assert_cmpmem(digits + 1, 36, bench()->coach.solution.cells, 36);
+    g_assert_cmpint(printed_digits(sv_test_path("Mine.pdf"), 1, digits), ==,
+                    1 + sv_sudoku_count_filled(sv_sudoku_shape(6), bench()->game.givens.cells));
 }
 
 static void drag_cells(int from, int to) {

@@ -31,6 +31,7 @@ gpointer sv_sheets_prepare(gpointer self) {
                        gtk_paper_size_get_height(paper, GTK_UNIT_POINTS)};
     gtk_paper_size_free(paper);
     sheets->theme.dark = FALSE;
+    sheets->theme.high_contrast = TRUE; // a printer would drop the screen's faint lines
     if (sheets->puzzles->count <= 2)
         sheets->per_page = MIN(sheets->per_page, (int)sheets->puzzles->count);
     return sheets;
