@@ -163,6 +163,8 @@ static SvExit simulate(SvCli *cli, SvEnpsProblem *problem, const SvEnpsOptions *
         verdicts};
     if (!verdicts)
         sv_enps_table_write_head(&printer.table, printer.file);
+    if (problem->feed)
+        fflush(printer.file); // the other program may wait for the header before its first row
     sv_cli_run(cli, job, print_rows, &printer);
     if (verdicts && sv_job_error(job))
         return sv_cli_finish(job, output, cli->files[0]);

@@ -190,7 +190,7 @@ static gboolean parse_rule(Parser *parser) {
         return parse_part(parser, SV_CSP_SUM, SV_PART_LIST, ')') && parse_condition(parser);
     if (sv_scan_take(scan, '['))
         return parse_element(parser);
-    return g_regex_match_simple("^\\([^()]*,", scan->at, 0, 0) && sv_scan_take(scan, '(')
+    return g_regex_match_simple("^\\([^(){]*,", scan->at, 0, 0) && sv_scan_take(scan, '(')
                ? parse_table(parser)
                : parse_level(parser, LOOSEST);
 }

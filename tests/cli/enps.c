@@ -155,7 +155,7 @@ static void assert_says(GDataInputStream *answers, const char *expected) {
 }
 
 // Each row is only sent once the last has been answered, as a simulator would.
-static void test_driven_through_a_pipe(void) {
+static void drive_through_a_pipe(gboolean numbers_rows) {
     const char *model = sv_test_write("doubler.pep", DOUBLER, -1);
     g_autoptr(GSubprocess) process =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
@@ -164,18 +164,26 @@ static void test_driven_through_a_pipe(void) {
     GOutputStream *rows = g_subprocess_get_stdin_pipe(process);
     g_autoptr(GDataInputStream) answers =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(process));
-    g_output_stream_printf(rows, NULL, NULL, NULL, "x\n");
+    g_output_stream_printf(rows, NULL, NULL, NULL, numbers_rows ? "step,x\n" : "x\n");
     assert_says(answers, "step,x");
+    g_output_stream_printf(rows, NULL, NULL, NULL, numbers_rows ? "0,1\n" : "# ready\n");
     assert_says(answers, "0,1");
     for (int step = 1; step <= 3; step++) {
         g_autofree char *expected = g_strdup_printf("%d,%d", step, 20 * step);
+        if (numbers_rows)
+            g_output_stream_printf(rows, NULL, NULL, NULL, "%d,", step);
         g_output_stream_printf(rows, NULL, NULL, NULL, "%d\r\n", 10 * step);
         assert_says(answers, expected);
     }
     g_output_stream_close(rows, NULL, NULL);
     assert_says(answers, NULL);
     g_assert_true(g_subprocess_wait_check(process, NULL, NULL));
+}
 
+static void test_driven_through_a_pipe(void) {
+    drive_through_a_pipe(FALSE);
+    drive_through_a_pipe(TRUE);
+    const char *model = sv_test_path("doubler.pep");
     assert_answers(sv_test_cli("step;x\n0;5\n3;0,5", "enps", model, "--inputs", "-", "--record",
                                "x", "--every", "2", NULL),
                    "step,x\n0,5\n2,20\n3,1\n");
