@@ -90,5 +90,7 @@ void sv_canvas_pop_up(SvCanvas *canvas, GtkPopover *popover, double x, double y)
 
 // The whole view, light, with its legend, as large as fits the rectangle.
 void sv_canvas_draw_into(SvCanvas *canvas, cairo_t *cr, SvRect rect);
-// The whole view, light, with its legend, as PNG, SVG or PDF by the path's suffix.
-gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error);
+// The same as it is now, for PNG, SVG or PDF by the path's suffix. Any thread may write it.
+gpointer sv_canvas_take_picture(SvCanvas *canvas, const char *path, GError **error);
+gboolean sv_picture_write(gpointer picture, FILE *file, GError **error);
+void sv_picture_free(gpointer picture);

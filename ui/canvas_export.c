@@ -1,13 +1,26 @@
-// A canvas as a picture, through the code that draws it on the screen.
+// A canvas as a picture, through the code that draws it on the screen. The main thread only records
+// the overlays; the scene, the pixels and the file are for any thread.
 #include "ui/canvas_private.h"
 
-#include "engine/core/output.h"
+#include "engine/core/error.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <math.h>
 
 enum { MARGIN = 24, LEGEND_HEIGHT = 32, LONGEST_SIDE = 1600, PNG_DENSITY = 2 };
+
+typedef enum { FORMAT_PNG, FORMAT_SVG, FORMAT_PDF } Format;
+
+typedef struct {
+    const SvView *view;
+    gpointer scene; // or NULL
+    cairo_surface_t *overlays;
+    SvTheme theme;
+    SvCamera camera;
+    int height; // with the legend
+    Format format;
+} Picture;
 
 static SvCamera frame(SvCanvas *canvas, double legend_width) {
     if (!canvas->view->bounds)
@@ -20,85 +33,124 @@ static SvCamera frame(SvCanvas *canvas, double legend_width) {
                       scale, (int)ceil(width), (int)ceil(bounds.height * scale) + 2 * MARGIN};
 }
 
-static void draw(SvCanvas *canvas, cairo_t *cr, const SvTheme *theme, SvCamera camera) {
-    const SvView *view = canvas->view;
-    gpointer scene = view->capture ? view->capture(canvas->data) : NULL;
+static void record_overlays(SvCanvas *canvas, Picture *picture) {
+    double density = picture->format == FORMAT_PNG ? PNG_DENSITY : 1;
+    picture->overlays = cairo_recording_surface_create(
+        CAIRO_CONTENT_COLOR_ALPHA,
+        &(cairo_rectangle_t){0, 0, picture->camera.width * density, picture->height * density});
+    cairo_surface_set_device_scale(picture->overlays, density, density);
+    cairo_t *cr = cairo_create(picture->overlays);
     SvPaint paint;
     cairo_save(cr);
-    sv_camera_begin(&paint, cr, theme, camera, TRUE);
+    sv_camera_begin(&paint, cr, &picture->theme, picture->camera, !picture->scene);
     paint.is_export = TRUE;
-    paint.has_scene = scene != NULL;
-    if (scene) {
-        view->draw_scene(&paint, scene);
-        view->free_scene(scene);
-    }
-    view->draw(&paint, canvas->data);
+    paint.has_scene = picture->scene != NULL;
+    canvas->view->draw(&paint, canvas->data);
     cairo_restore(cr);
     paint.scale = 1;
     if (canvas->legend)
-        sv_paint_legend(&paint, canvas->legend, MARGIN, camera.height + LEGEND_HEIGHT / 3.0, TRUE);
+        sv_paint_legend(&paint, canvas->legend, MARGIN,
+                        picture->camera.height + LEGEND_HEIGHT / 3.0, TRUE);
     sv_paint_end(&paint);
+    cairo_destroy(cr);
 }
 
-// Gives the height with the legend.
-static int lay_out(SvCanvas *canvas, SvTheme *theme, SvCamera *camera) {
+static Picture *take(SvCanvas *canvas, Format format) {
+    const SvView *view = canvas->view;
     SvPaint ruler = {.theme = sv_theme_current(), .scale = 1};
     ruler.theme.dark = FALSE;
-    *theme = ruler.theme;
-    *camera =
+    SvCamera camera =
         frame(canvas, canvas->legend ? sv_paint_legend(&ruler, canvas->legend, 0, 0, FALSE) : 0);
     sv_paint_end(&ruler);
-    return camera->height + (canvas->legend ? LEGEND_HEIGHT : 0);
+    Picture *picture = g_new(Picture, 1);
+    *picture = (Picture){.view = view,
+                         .scene = view->capture ? view->capture(canvas->data) : NULL,
+                         .theme = ruler.theme,
+                         .camera = camera,
+                         .height = camera.height + (canvas->legend ? LEGEND_HEIGHT : 0),
+                         .format = format};
+    record_overlays(canvas, picture);
+    return picture;
+}
+
+static void draw(const Picture *picture, cairo_t *cr) {
+    if (picture->scene) {
+        SvPaint paint;
+        cairo_save(cr);
+        sv_camera_begin(&paint, cr, &picture->theme, picture->camera, TRUE);
+        paint.is_export = paint.has_scene = TRUE;
+        picture->view->draw_scene(&paint, picture->scene);
+        sv_paint_end(&paint);
+        cairo_restore(cr);
+    }
+    cairo_set_source_surface(cr, picture->overlays, 0, 0);
+    cairo_paint(cr);
+}
+
+void sv_picture_free(gpointer data) {
+    Picture *picture = data;
+    if (picture->scene)
+        picture->view->free_scene(picture->scene);
+    cairo_surface_destroy(picture->overlays);
+    g_free(picture);
 }
 
 void sv_canvas_draw_into(SvCanvas *canvas, cairo_t *cr, SvRect rect) {
-    SvTheme theme;
-    SvCamera camera;
-    int height = lay_out(canvas, &theme, &camera);
-    double scale = MIN(rect.width / camera.width, rect.height / height);
+    Picture *picture = take(canvas, FORMAT_PDF);
+    double width = picture->camera.width, height = picture->height,
+           scale = MIN(rect.width / width, rect.height / height);
     cairo_save(cr);
-    cairo_translate(cr, rect.x + (rect.width - camera.width * scale) / 2,
+    cairo_translate(cr, rect.x + (rect.width - width * scale) / 2,
                     rect.y + (rect.height - height * scale) / 2);
     cairo_scale(cr, scale, scale);
-    cairo_rectangle(cr, 0, 0, camera.width, height);
+    cairo_rectangle(cr, 0, 0, width, height);
     cairo_clip(cr);
-    draw(canvas, cr, &theme, camera);
+    draw(picture, cr);
     cairo_restore(cr);
+    sv_picture_free(picture);
 }
 
-static cairo_status_t append(void *bytes, const unsigned char *data, unsigned length) {
-    g_byte_array_append(bytes, data, length);
+gpointer sv_canvas_take_picture(SvCanvas *canvas, const char *path, GError **error) {
+    static const char *const suffixes[] = {
+        [FORMAT_PNG] = ".png", [FORMAT_SVG] = ".svg", [FORMAT_PDF] = ".pdf"};
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    for (Format format = 0; format < G_N_ELEMENTS(suffixes); format++)
+        if (g_str_has_suffix(name, suffixes[format]))
+            return take(canvas, format);
+    sv_error_set(error, SV_ERROR_USAGE, (SvPlace){},
+                 _("a picture's name must end in .png, .svg or .pdf"));
+    return NULL;
+}
+
+// A failure to write is the file's to report, when it is committed.
+static cairo_status_t append(void *file, const unsigned char *data, unsigned length) {
+    fwrite(data, 1, length, file);
     return CAIRO_STATUS_SUCCESS;
 }
 
-gboolean sv_canvas_export(SvCanvas *canvas, const char *path, GError **error) {
-    g_autofree char *name = g_ascii_strdown(path, -1);
-    gboolean is_png = g_str_has_suffix(name, ".png"), is_svg = g_str_has_suffix(name, ".svg");
-    if (!is_png && !is_svg && !g_str_has_suffix(name, ".pdf"))
-        return sv_fail(error, SV_ERROR_USAGE, _("a picture's name must end in .png, .svg or .pdf"));
-    SvTheme theme;
-    SvCamera camera;
-    int height = lay_out(canvas, &theme, &camera);
+static cairo_surface_t *new_surface(const Picture *picture, FILE *file) {
+    int width = picture->camera.width, height = picture->height;
+    if (picture->format == FORMAT_SVG)
+        return cairo_svg_surface_create_for_stream(append, file, width, height);
+    if (picture->format == FORMAT_PDF)
+        return cairo_pdf_surface_create_for_stream(append, file, width, height);
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, width * PNG_DENSITY, height * PNG_DENSITY);
+    cairo_surface_set_device_scale(image, PNG_DENSITY, PNG_DENSITY);
+    return image;
+}
 
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    cairo_surface_t *surface =
-        is_png
-            ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, camera.width * PNG_DENSITY,
-                                         height * PNG_DENSITY)
-            : (is_svg ? cairo_svg_surface_create_for_stream
-                      : cairo_pdf_surface_create_for_stream)(append, bytes, camera.width, height);
-    if (is_png)
-        cairo_surface_set_device_scale(surface, PNG_DENSITY, PNG_DENSITY);
+gboolean sv_picture_write(gpointer data, FILE *file, GError **error) {
+    const Picture *picture = data;
+    cairo_surface_t *surface = new_surface(picture, file);
     cairo_t *cr = cairo_create(surface);
-    draw(canvas, cr, &theme, camera);
+    draw(picture, cr);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
-    if (is_png && !status)
-        status = cairo_surface_write_to_png_stream(surface, append, bytes);
+    if (picture->format == FORMAT_PNG && !status)
+        status = cairo_surface_write_to_png_stream(surface, append, file);
     cairo_surface_finish(surface);
     cairo_surface_destroy(surface);
-    if (status)
-        return sv_fail(error, SV_ERROR_LIMIT, _("the picture could not be drawn: %s"),
-                       cairo_status_to_string(status));
-    return sv_output_save(path, (const char *)bytes->data, bytes->len, error);
+    return !status || sv_fail(error, SV_ERROR_LIMIT, _("the picture could not be drawn: %s"),
+                              cairo_status_to_string(status));
 }

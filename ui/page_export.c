@@ -105,11 +105,22 @@ static void on_exported(GObject *page, GAsyncResult *result, gpointer data) {
     if (!SV_PAGE(page)->is_closed)
         sv_page_report_export(SV_PAGE(page), exporting->path, exporting->of_experiment,
                               exporting->error);
-    if (exporting->export->prepare)
+    if (exporting->export->free_prepared)
         exporting->export->free_prepared(exporting->data);
     g_clear_error(&exporting->error);
     g_free(exporting->path);
     g_application_release(g_application_get_default());
+}
+
+static void start_export(SvPage *page, Exporting what) {
+    Exporting *exporting = g_memdup2(&what, sizeof what);
+    g_autoptr(GTask) task = g_task_new(page, NULL, on_exported, exporting);
+    g_task_set_task_data(task, exporting, NULL);
+    g_application_hold(g_application_get_default());
+    if (what.export->free_prepared)
+        g_task_run_in_thread(task, write_export);
+    else
+        write_export(task, page, exporting, NULL);
 }
 
 static void export_data(SvPage *page, gboolean of_experiment, int index, const char *path) {
@@ -121,30 +132,30 @@ static void export_data(SvPage *page, gboolean of_experiment, int index, const c
                         _("The problem has changed. Run it again."));
         return;
     }
-    Exporting *exporting = g_new(Exporting, 1);
-    *exporting = (Exporting){export, export->prepare ? export->prepare(offer.self) : offer.self,
-                             g_strdup(path), of_experiment};
-    g_autoptr(GTask) task = g_task_new(page, NULL, on_exported, exporting);
-    g_task_set_task_data(task, exporting, NULL);
-    g_application_hold(g_application_get_default());
-    if (export->prepare)
-        g_task_run_in_thread(task, write_export);
+    start_export(page,
+                 (Exporting){export, export->prepare ? export->prepare(offer.self) : offer.self,
+                             g_strdup(path), of_experiment});
+}
+
+static void export_picture(SvPage *page, gboolean of_experiment, int index, const char *path) {
+    static const SvExport export = {.write = sv_picture_write, .free_prepared = sv_picture_free};
+    g_autoptr(GError) error = NULL;
+    gpointer picture =
+        sv_canvas_take_picture(offer_of(page, of_experiment).pictures[index], path, &error);
+    if (picture)
+        start_export(page, (Exporting){&export, picture, g_strdup(path), of_experiment});
     else
-        write_export(task, page, exporting, NULL);
+        sv_page_report_export(page, path, of_experiment, error);
 }
 
 static void on_path_chosen(GtkWidget *widget, const char *path, gpointer data) {
     SvPage *page = SV_PAGE(widget);
     gboolean of_experiment = GPOINTER_TO_INT(data) >= OF_EXPERIMENT;
     int target = GPOINTER_TO_INT(data) % OF_EXPERIMENT;
-    g_autoptr(GError) error = NULL;
-    if (path && target < FIRST_PICTURE) {
+    if (path && target < FIRST_PICTURE)
         export_data(page, of_experiment, target, path);
-    } else if (path) {
-        sv_canvas_export(offer_of(page, of_experiment).pictures[(target - FIRST_PICTURE) / FORMATS],
-                         path, &error);
-        sv_page_report_export(page, path, of_experiment, error);
-    }
+    else if (path)
+        export_picture(page, of_experiment, (target - FIRST_PICTURE) / FORMATS, path);
 }
 
 static void on_export(GSimpleAction *action, GVariant *parameter, gpointer data) {

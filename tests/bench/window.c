@@ -163,6 +163,7 @@ static double measure_export(SvPage *page) {
     double worst = 0;
     gpointer self = sv_page_self(page);
     FILE *nowhere = fopen("/dev/null", "w");
+    g_assert_nonnull(nowhere);
     for (const SvExport *export = sv_page_workbench(page)->exports; export && export->label;
          export++) {
         if (export->is_ready && !export->is_ready(self))
@@ -175,13 +176,10 @@ static double measure_export(SvPage *page) {
         worst = fmax(worst, report_since(export->suffix, before));
     }
     fclose(nowhere);
-    static const char *const pictures[] = {"view.png", "view.svg", "view.pdf"};
-    for (gsize i = 0; sv_page_canvas(page) && i < G_N_ELEMENTS(pictures); i++) {
-        double before = thread_seconds();
-        sv_canvas_export(sv_page_canvas(page), sv_test_path(pictures[i]), NULL);
-        worst = fmax(worst, report_since(pictures[i], before));
-    }
-    return worst;
+    double before = thread_seconds();
+    if (sv_page_canvas(page))
+        sv_picture_free(sv_canvas_take_picture(sv_page_canvas(page), "view.png", NULL));
+    return fmax(worst, report_since("picture", before));
 }
 
 static double measure_watch(SvPage *page) {
