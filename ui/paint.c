@@ -6,10 +6,12 @@ constexpr double STATE_FILL = 0.18;
 constexpr double SMALLEST_TEXT_PIXELS = 8;
 // Text is laid out at one size and scaled, so that it keeps its shape at every zoom.
 constexpr double LAYOUT_SIZE = 16;
+constexpr guint MOST_KEPT_LABELS = 1000;
 
 void sv_paint_begin(SvPaint *paint, cairo_t *cr, const SvTheme *theme, double scale,
                     SvRect visible) {
     *paint = (SvPaint){cr, *theme, scale, visible};
+    cairo_set_tolerance(cr, 0.25);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
 }
@@ -150,24 +152,54 @@ static PangoLayout *new_layout(const SvTheme *theme) {
     return layout;
 }
 
-// Gives the text's width and height, at the size of the layout.
-static SvRect lay_out(SvPaint *paint, SvTextStyle style, double most_width, const char *text) {
+static PangoLayout *new_label(SvPaint *paint, SvTextStyle style, int width, const char *text) {
     if (!paint->layout)
         paint->layout = new_layout(&paint->theme);
+    PangoLayout *label = pango_layout_copy(paint->layout);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     if (style & SV_TEXT_BOLD)
         pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-    pango_layout_set_attributes(paint->layout, attributes);
-    pango_layout_set_width(paint->layout,
-                           most_width < 1e5 ? (int)(MAX(most_width, 0) * PANGO_SCALE) : -1);
-    pango_layout_set_text(paint->layout, text, -1);
+    pango_layout_set_attributes(label, attributes);
+    pango_layout_set_width(label, width);
+    pango_layout_set_text(label, text, -1);
+    return label;
+}
+
+// The same labels come back in every frame, so each thread keeps those that it has shaped.
+static PangoLayout *find_label(SvPaint *paint, SvTextStyle style, int width, const char *text) {
+    static GPrivate own_labels = G_PRIVATE_INIT((GDestroyNotify)g_hash_table_unref);
+    GHashTable *labels = g_private_get(&own_labels);
+    if (!labels || g_hash_table_size(labels) > MOST_KEPT_LABELS) {
+        labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+        g_private_replace(&own_labels, labels);
+    }
+    g_autofree char *key =
+        g_strdup_printf("%s %d %d %s", paint->theme.font, style & SV_TEXT_BOLD, width, text);
+    PangoLayout *label = g_hash_table_lookup(labels, key);
+    if (!label) {
+        label = new_label(paint, style, width, text);
+        g_hash_table_insert(labels, g_steal_pointer(&key), label);
+    }
+    return label;
+}
+
+static SvRect size_of(PangoLayout *label) {
     int width, height;
-    pango_layout_get_size(paint->layout, &width, &height);
+    pango_layout_get_size(label, &width, &height);
     return (SvRect){0, 0, (double)width / PANGO_SCALE, (double)height / PANGO_SCALE};
 }
 
+// At the size of the layout, and valid until the next call.
+static PangoLayout *lay_out(SvPaint *paint, SvTextStyle style, double most_width,
+                            const char *text) {
+    PangoLayout *whole = find_label(paint, style, -1, text);
+    return size_of(whole).width <= most_width
+               ? whole
+               : find_label(paint, style, (int)(MAX(most_width, 0) * PANGO_SCALE), text);
+}
+
 double sv_paint_text_width(SvPaint *paint, double size, SvTextStyle style, const char *text) {
-    return lay_out(paint, style, INFINITY, text).width * size / LAYOUT_SIZE;
+    return size_of(lay_out(paint, style, INFINITY, text)).width * size / LAYOUT_SIZE;
 }
 
 double sv_paint_text_within(SvPaint *paint, double x, double y, double size, double width,
@@ -175,7 +207,8 @@ double sv_paint_text_within(SvPaint *paint, double x, double y, double size, dou
     if (!sv_paint_is_legible(paint, size))
         return 0;
     double factor = size / LAYOUT_SIZE;
-    SvRect box = lay_out(paint, style, width / factor, text);
+    PangoLayout *label = lay_out(paint, style, width / factor, text);
+    SvRect box = size_of(label);
     cairo_save(paint->cr);
     cairo_translate(paint->cr,
                     x - box.width * factor *
@@ -191,7 +224,7 @@ double sv_paint_text_within(SvPaint *paint, double x, double y, double size, dou
     }
     sv_paint_source(paint, role, 1);
     cairo_move_to(paint->cr, 0, 0);
-    pango_cairo_show_layout(paint->cr, paint->layout);
+    pango_cairo_show_layout(paint->cr, label);
     cairo_new_path(paint->cr);
     if (style & SV_TEXT_STRUCK) {
         cairo_rectangle(paint->cr, -2, box.height * 0.52, box.width + 4, 1.5);

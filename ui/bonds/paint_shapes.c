@@ -26,7 +26,8 @@ static void add_circle(const Painter *p, double x, double y, double radius) {
 
 static void stroke(const Painter *p, double width, gboolean dashed) {
     cairo_set_line_width(p->cr, MAX(width, p->pixel));
-    cairo_set_line_cap(p->cr, dashed ? CAIRO_LINE_CAP_BUTT : CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_cap(p->cr,
+                       dashed || width < 3 * p->pixel ? CAIRO_LINE_CAP_BUTT : CAIRO_LINE_CAP_ROUND);
     cairo_set_dash(p->cr, (double[]){0.13 * SV_ANGSTROM, 0.08 * SV_ANGSTROM}, dashed ? 2 : 0, 0);
     cairo_stroke(p->cr);
 }
@@ -158,12 +159,15 @@ static void paint_atom(const Painter *p, guint32 number) {
         use(p, *state, 0.25);
         cairo_fill(p->cr);
     }
-    add_circle(p, point.x, point.y, radius);
-    use(p, fogged(p, colour, point.z), 1);
-    cairo_fill_preserve(p->cr);
+    // Two discs cost half as much as a disc and its outline.
+    double rim = MAX(is_marked ? STICK : state ? 0.7 * STICK : 0.3 * STICK, p->pixel);
+    add_circle(p, point.x, point.y, radius + rim / 2);
     use(p, is_marked ? *state : fogged(p, state ? *state : sv_mol_mix(colour, black, 0.5), point.z),
         1);
-    stroke(p, is_marked ? STICK : state ? 0.7 * STICK : 0.3 * STICK, FALSE);
+    cairo_fill(p->cr);
+    add_circle(p, point.x, point.y, radius - rim / 2);
+    use(p, fogged(p, colour, point.z), 1);
+    cairo_fill(p->cr);
     char label[8];
     g_strlcpy(label,
               atom->element == SV_C || atom->element == SV_H ? ""

@@ -54,6 +54,7 @@ static void draw_cages(SvPaint *paint, const SvBoardPlace *board) {
         for (gsize i = 0; board->rules->cages[cell] && i < G_N_ELEMENTS(sides); i++)
             if (!shares_cage(board, cell, sides[i][0], sides[i][1]))
                 add_side(paint, board, cell, sides[i][0], sides[i][1]);
+    cairo_set_line_cap(paint->cr, CAIRO_LINE_CAP_BUTT);
     cairo_set_dash(paint->cr, (double[]){0.06 * pitch}, 1, 0);
     sv_paint_source(paint, SV_ROLE_SECONDARY, 1);
     cairo_set_line_width(paint->cr, (1 + paint->theme.high_contrast) / paint->scale);
