@@ -216,7 +216,8 @@ static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data) {
         return;
     SvCspBench *bench = data;
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
-    g_autoptr(SvCspProblem) part = strstr(text, "<solvarium") ? sv_csp_read(bytes, NULL) : NULL;
+    g_autoptr(SvCspProblem) part =
+        strstr(text, "solvarium version=") ? sv_csp_read(bytes, NULL) : NULL;
     if (part)
         merge(bench, part, _("Paste"));
     else
