@@ -194,9 +194,9 @@ static void test_tree_and_comparison(void) {
     sv_ui_click("Tree");
     for (int i = 0; i < 3; i++)
         step();
-    g_assert_cmpstr(sv_ui_text("Nodes"), ==, "3");
+    g_assert_cmpstr(sv_ui_text("nodes"), ==, "3");
     sv_ui_click("Back");
-    g_assert_cmpstr(sv_ui_text("Nodes"), ==, "2");
+    g_assert_cmpstr(sv_ui_text("nodes"), ==, "2");
     sv_page_set_pace(sv_ui_page(), 500);
     sv_ui_click("Run");
     SV_UI_WAIT(bench()->solution_count >= 6);

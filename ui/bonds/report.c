@@ -130,7 +130,7 @@ static void on_row_selected(gpointer data, gint64 row) {
 
 static void on_row_activated(gpointer data, gint64 row) {
     SvMolBench *bench = data;
-    sv_page_show_view(bench->page, "Canvas");
+    sv_page_show_view(bench->page, _("Canvas"));
     gtk_widget_grab_focus(GTK_WIDGET(bench->report.list));
 }
 

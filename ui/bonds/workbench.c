@@ -183,11 +183,11 @@ static void on_view_shown(SvMolBench *bench) {
 
 static void add_views(SvMolBench *bench) {
     GtkWidget *canvas = sv_mol_view_new(bench), *report = sv_mol_report_new(bench);
-    sv_page_add_view(bench->page, N_("Canvas"), "sv-ring-symbolic", canvas);
-    sv_page_add_view(bench->page, N_("Report"), "view-list-symbolic", report);
+    sv_page_add_view(bench->page, _("Canvas"), "sv-ring-symbolic", canvas);
+    sv_page_add_view(bench->page, _("Report"), "view-list-symbolic", report);
     sv_page_set_list(bench->page, GTK_WIDGET(bench->report.list));
     if (document_of(bench)->len > 1 && sv_mol_bench_record(bench)->file)
-        sv_page_show_view(bench->page, "Report");
+        sv_page_show_view(bench->page, _("Report"));
     g_signal_connect_swapped(canvas, "map", G_CALLBACK(on_view_shown), bench);
     g_signal_connect_swapped(report, "map", G_CALLBACK(on_view_shown), bench);
 }

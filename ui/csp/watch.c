@@ -149,16 +149,16 @@ void sv_csp_take_back(SvCspBench *bench) {
 static void show_figures(SvCspBench *bench, const SvCspSnapshot *snapshot) {
     g_autofree char *share =
         g_strdup_printf("%.3g%%", 100 * snapshot->share < 0.01 ? 0 : 100 * snapshot->share);
-    sv_page_set_quantity(bench->page, 0, _("Nodes"), (double)snapshot->nodes);
+    sv_page_set_quantity(bench->page, 0, _("nodes"), (double)snapshot->nodes);
     if (snapshot->counted_checks)
-        sv_page_set_quantity(bench->page, 1, _("Checks"), (double)snapshot->checks);
+        sv_page_set_quantity(bench->page, 1, _("checks"), (double)snapshot->checks);
     else
-        sv_page_set_quantity(bench->page, 1, _("Nodes a second"),
+        sv_page_set_quantity(bench->page, 1, _("nodes a second"),
                              snapshot->step == SV_CSP_STEP_END
                                  ? (double)snapshot->nodes / snapshot->seconds
                                  : bench->rate);
-    sv_page_set_quantity(bench->page, 2, _("Solutions"), snapshot->solutions);
-    sv_page_set_figure(bench->page, 3, _("Of the tree done"), share);
+    sv_page_set_quantity(bench->page, 2, _("solutions"), snapshot->solutions);
+    sv_page_set_figure(bench->page, 3, _("of the tree done"), share);
 }
 
 static void show_answer(SvCspBench *bench) {
@@ -296,7 +296,7 @@ void sv_csp_finish(gpointer self, SvJob *job) {
                        : bench->solution_count ? SV_RESULT_SOLVED
                                                : SV_RESULT_FINISHED,
                        detail);
-    sv_page_set_quantity(bench->page, 2, _("Solutions"),
+    sv_page_set_quantity(bench->page, 2, _("solutions"),
                          MAX(g_ascii_strtod(answer->count, NULL), (double)bench->solution_count));
     // The last snapshot may have overtaken the last solutions.
     if (bench->solution_count && sv_page_is_live(bench->page))

@@ -36,8 +36,8 @@ static gpointer open_bench(SvPage *page) {
     sv_csp_add_edit_actions(bench);
     bench->inspector = sv_csp_inspector_new(bench);
     sv_csp_add_results(bench);
-    static const char *const figures[] = {N_("Nodes"), N_("Nodes a second"), N_("Solutions"),
-                                          N_("Of the tree done")};
+    static const char *const figures[] = {N_("nodes"), N_("nodes a second"), N_("solutions"),
+                                          N_("of the tree done")};
     for (guint i = 0; i < G_N_ELEMENTS(figures); i++)
         sv_page_set_figure(page, i, _(figures[i]), NULL);
     return bench;
