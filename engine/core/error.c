@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { MOST_MESSAGE_BYTES = 2000 };
+
 typedef SvPlace SvErrorPrivate;
 
 static void sv_error_private_init(SvErrorPrivate *place) {
@@ -32,8 +34,8 @@ void sv_error_set(GError **error, SvErrorCode code, SvPlace place, const char *f
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    // Messages quote the input, which may be anything.
-    g_autofree char *message = g_utf8_make_valid(raw, -1);
+    // Messages quote the input, which may be anything, of any length.
+    g_autofree char *message = g_utf8_make_valid(raw, (gssize)strnlen(raw, MOST_MESSAGE_BYTES));
     for (char *c = message; *c; c++)
         *c = g_ascii_iscntrl(*c) ? ' ' : *c;
     g_set_error_literal(error, SV_ERROR, code, message);

@@ -208,6 +208,18 @@ GBytes *sv_input_decode(GBytes *bytes, GError **error) {
     return converted ? g_bytes_new_take(converted, length) : NULL;
 }
 
+gboolean sv_input_starts_comment(const char *text, gsize length) {
+    if (length == 0 || *text != '#')
+        return FALSE;
+    gsize end = 1;
+    while (end < length && (g_ascii_isupper(text[end]) || text[end] == '/' || text[end] == '0'))
+        end++;
+    gboolean is_error = (end > 1 && end < length && (text[end] == '!' || text[end] == '?')) ||
+                        (end == strlen("#N/A") && memcmp(text, "#N/A", end) == 0) ||
+                        (end == strlen("#NV") && memcmp(text, "#NV", end) == 0);
+    return !is_error;
+}
+
 char *sv_input_plain_name(const char *path) {
     static const char *const suffixes[] = {".gz", ".bz2", ".xz", ".lzma"};
     char *name = g_path_get_basename(path);

@@ -23,5 +23,8 @@ GBytes *sv_input_load(const char *path, GError **error);
 // a NUL. Not for XML, whose reader sees to its own encodings.
 GBytes *sv_input_decode(GBytes *bytes, GError **error);
 
+// Whether the text starts with "#" as a comment does, and not as a spreadsheet's #N/A or #DIV/0!.
+gboolean sv_input_starts_comment(const char *text, gsize length);
+
 // A file's name without its folder and its compression suffix: "a/b.xml.gz" gives "b.xml".
 char *sv_input_plain_name(const char *path);

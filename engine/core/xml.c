@@ -7,7 +7,9 @@
 enum {
     DEEPEST_NESTING = 250, // readers recurse over the tree
     MOST_NAMES = 2000,
-    MOST_ELEMENTS = 10000000,
+    // An element takes about 100 bytes of memory. Real files spend more than this on each.
+    ELEMENTS_OF_ANY_SIZE = 10000000,
+    LEAST_ELEMENT_BYTES = 16,
     ARENA_BLOCK_BYTES = 256 * 1024,
 };
 
@@ -34,7 +36,7 @@ typedef struct {
 typedef struct {
     SvXmlDocument *document;
     xmlParserCtxtPtr parser;
-    const char *unread, *end;
+    const char *start, *unread, *end;
     Level levels[DEEPEST_NESTING];
     int depth, element_count;
     SvPlace cursor; // just past the last event, since libxml2 only tells where an event ends
@@ -79,15 +81,25 @@ static const char **copy_attributes(SvXmlDocument *document, gsize count, const 
     return attributes;
 }
 
+// Comments count too, where they are kept.
+static gboolean admit_element(Reader *reader) {
+    gboolean is_admitted =
+        ++reader->element_count <=
+        MAX(ELEMENTS_OF_ANY_SIZE, (reader->unread - reader->start) / LEAST_ELEMENT_BYTES);
+    if (!is_admitted)
+        REFUSE(reader, SV_ERROR_LIMIT,
+               "a file may have %d elements, or one for every %d bytes, at most",
+               ELEMENTS_OF_ANY_SIZE, LEAST_ELEMENT_BYTES);
+    return is_admitted;
+}
+
 static void on_start(void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted, const xmlChar **attributes) {
     Reader *reader = data;
     if (reader->depth == DEEPEST_NESTING)
         REFUSE(reader, SV_ERROR_LIMIT, "elements may be nested %d deep at most", DEEPEST_NESTING);
-    if (++reader->element_count > MOST_ELEMENTS)
-        REFUSE(reader, SV_ERROR_LIMIT, "a file may have %d elements at most", MOST_ELEMENTS);
-    if (reader->depth == DEEPEST_NESTING || reader->element_count > MOST_ELEMENTS)
+    if (reader->depth == DEEPEST_NESTING || !admit_element(reader))
         return;
     SvXmlDocument *document = reader->document;
     SvXml *element = allocate(document, sizeof *element);
@@ -138,7 +150,7 @@ static void on_comment(void *data, const xmlChar *text) {
     Reader *reader = data;
     SvXmlDocument *document = reader->document;
     pass_markup(reader);
-    if (!document->root || reader->depth > 0 || ++reader->element_count > MOST_ELEMENTS)
+    if (!document->root || reader->depth > 0 || !admit_element(reader))
         return;
     SvXml *comment = allocate(document, sizeof *comment);
     comment->text = g_string_chunk_insert(document->strings, text ? (const char *)text : "");
@@ -199,12 +211,13 @@ SvXmlDocument *sv_xml_parse(GBytes *bytes, GError **error) {
     document->blocks = g_ptr_array_new_with_free_func(g_free);
 
     gsize length;
-    Reader reader = {document, .unread = g_bytes_get_data(bytes, &length)};
+    Reader reader = {document, .start = g_bytes_get_data(bytes, &length)};
     if (length == 0) {
         sv_error_set(error, SV_ERROR_INPUT, (SvPlace){1, 1}, "the file is empty");
         return NULL;
     }
-    reader.end = reader.unread + length;
+    reader.unread = reader.start;
+    reader.end = reader.start + length;
     xmlSAXHandler events = {.initialized = XML_SAX2_MAGIC,
                             .startElementNs = on_start,
                             .endElementNs = on_end,

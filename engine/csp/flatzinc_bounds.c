@@ -96,10 +96,12 @@ static gboolean is_open(const SvCspProblem *problem, guint variable) {
     return range.first == ANY.first || range.last == ANY.last;
 }
 
-static gboolean infer(SvCspProblem *problem) {
+// Passes change direction, so that a chain of definitions takes two in either order.
+static gboolean infer(SvCspProblem *problem, gboolean goes_back) {
     Pass pass = {problem};
-    for (guint i = 0; i < problem->constraints->len; i++) {
-        const SvCspConstraint *constraint = sv_csp_constraint(problem, i);
+    for (guint i = 0, count = problem->constraints->len; i < count; i++) {
+        const SvCspConstraint *constraint =
+            sv_csp_constraint(problem, goes_back ? count - 1 - i : i);
         SvCspKind kind = constraint->kind;
         guint bounded = 0;
         while (bounded < constraint->arity && !is_open(problem, constraint->scope[bounded]))
@@ -119,7 +121,7 @@ static gboolean infer(SvCspProblem *problem) {
 
 void sv_fzn_bound_variables(SvCspProblem *problem) {
     int passes = 0;
-    while (passes < MOST_PASSES && infer(problem))
+    while (passes < MOST_PASSES && infer(problem, passes % 2))
         passes++;
     problem->assumes_only_worst_cost = problem->objective && problem->objective->arity;
     for (guint i = 0; i < problem->variables->len; i++) {

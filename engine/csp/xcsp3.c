@@ -225,6 +225,9 @@ static gboolean read_slide(SvXcsp3 *instance, const SvXml *slide) {
                               "the constraint must take from 1 to %u items of the list",
                               items->len);
     instance->args = slide;
+    if (!sv_reader_has_room(reader, (items->len - (wraps ? 0 : window)) / offset * window,
+                            slide->place))
+        return FALSE;
     for (gint64 first = 0; first + (wraps ? 1 : window) <= items->len; first += offset) {
         if (!sv_reader_spend(reader, window, slide->place))
             return FALSE;

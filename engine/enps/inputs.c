@@ -52,9 +52,13 @@ static char *next_cell(Csv *csv, guint column) {
     return g_strstrip(csv->cell->str);
 }
 
+static gboolean is_comment(const char *line) {
+    return *line == '#' && sv_input_starts_comment(line, strcspn(line, "\r\n"));
+}
+
 static gboolean is_blank_or_comment(const char *line) {
     line += strspn(line, " \t,;\"");
-    return ends_line(*line) || *line == '#';
+    return ends_line(*line) || is_comment(line);
 }
 
 static void find_separator(Csv *csv) {
@@ -62,42 +66,66 @@ static void find_separator(Csv *csv) {
     csv->separator = ends_line(first) ? ',' : first;
 }
 
+struct SvEnpsInputReader {
+    const SvEnpsModel *model;
+    GHashTable *lower_names; // made when first needed; several variables give SV_ENPS_NONE
+    GArray *columns;         // empty until the header has come
+    Csv csv;
+    gboolean is_numbered;
+    double last_step;
+};
+
+static GHashTable *index_lower_names(const SvEnpsModel *model) {
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint32 i = 0; i < model->variable_count; i++) {
+        char *name = g_ascii_strdown(model->variables[i].name, -1);
+        g_hash_table_insert(
+            names, name, GUINT_TO_POINTER(g_hash_table_contains(names, name) ? SV_ENPS_NONE : i));
+    }
+    return names;
+}
+
 // Letter case may differ, if that leaves one variable.
-static guint32 variable_named(const SvEnpsModel *model, const char *name) {
-    guint32 found = sv_enps_model_find(model, name), alike = 0;
-    if (found != SV_ENPS_NONE)
-        return found;
-    for (guint32 i = 0; i < model->variable_count; i++)
-        if (g_ascii_strcasecmp(model->variables[i].name, name) == 0 && !alike++)
-            found = i;
-    return alike == 1 ? found : SV_ENPS_NONE;
+static guint32 variable_named(SvEnpsInputReader *reader, const char *name) {
+    guint32 exact = sv_enps_model_find(reader->model, name);
+    if (exact != SV_ENPS_NONE)
+        return exact;
+    reader->lower_names = reader->lower_names ?: index_lower_names(reader->model);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    gpointer found;
+    return g_hash_table_lookup_extended(reader->lower_names, lower, NULL, &found)
+               ? GPOINTER_TO_UINT(found)
+               : SV_ENPS_NONE;
 }
 
 // A model may have a variable called "step", in any column but the first.
-static guint32 column_named(const SvEnpsModel *model, const char *name, guint column) {
-    guint32 variable = variable_named(model, name);
+static guint32 column_named(SvEnpsInputReader *reader, const char *name, guint column) {
+    guint32 variable = variable_named(reader, name);
     gboolean counts_steps =
         g_ascii_strcasecmp(name, "step") == 0 && (variable == SV_ENPS_NONE || column == 0);
     return counts_steps ? STEP_COLUMN : variable;
 }
 
 // A title is words that name nothing, with a header somewhere in the few lines below.
-static gboolean is_title(Csv csv, const SvEnpsModel *model) {
+static gboolean is_title(SvEnpsInputReader *reader) {
+    Csv csv = reader->csv;
     for (int line = 0; line <= MOST_TITLE_LINES && *csv.at; line++, next_line(&csv)) {
         find_separator(&csv);
         const char *name;
         for (guint column = 0; (name = next_cell(&csv, column)); column++)
-            if (column_named(model, name, column) != UNNAMED_COLUMN)
+            if (column_named(reader, name, column) != UNNAMED_COLUMN)
                 return line > 0;
     }
     return FALSE;
 }
 
-static gboolean read_header(Csv *csv, const SvEnpsModel *model, GArray *columns, GError **error) {
+static gboolean read_header(SvEnpsInputReader *reader, GError **error) {
+    Csv *csv = &reader->csv;
+    GArray *columns = reader->columns;
     find_separator(csv);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (const char *name; (name = next_cell(csv, columns->len));) {
-        guint32 variable = column_named(model, name, columns->len);
+        guint32 variable = column_named(reader, name, columns->len);
         if (*name && variable == SV_ENPS_NONE)
             return sv_fail_at(error, SV_ERROR_INPUT, cell_place(csv),
                               "the first row must name variables, and the model has no \"%.80s\"",
@@ -151,20 +179,12 @@ static gboolean read_row(Csv *csv, const GArray *columns, SvEnpsInputs *inputs, 
     return TRUE;
 }
 
-struct SvEnpsInputReader {
-    const SvEnpsModel *model;
-    GArray *columns; // empty until the header has come
-    Csv csv;
-    gboolean is_numbered;
-    double last_step;
-};
-
 static gboolean read_step(SvEnpsInputReader *reader, SvEnpsInputs *inputs, GError **error) {
     Csv *csv = &reader->csv;
-    char first = csv->at[strspn(csv->at, " ")];
+    const char *first = csv->at + strspn(csv->at, " ");
     // Where rows count themselves, one of empty cells is a step without input.
     if (reader->is_numbered ? is_blank_or_comment(csv->at)
-                            : first == '#' || (ends_line(first) && reader->columns->len > 1))
+                            : is_comment(first) || (ends_line(*first) && reader->columns->len > 1))
         return TRUE;
     double step = reader->is_numbered ? NAN : reader->last_step + 1;
     guint32 begin = inputs->values->len;
@@ -185,10 +205,9 @@ static gboolean read_line(SvEnpsInputReader *reader, SvEnpsInputs *inputs, GErro
     Csv *csv = &reader->csv;
     if (reader->columns->len)
         return read_step(reader, inputs, error);
-    if (is_blank_or_comment(csv->at) || g_str_has_prefix(csv->at, "sep=") ||
-        is_title(*csv, reader->model))
+    if (is_blank_or_comment(csv->at) || g_str_has_prefix(csv->at, "sep=") || is_title(reader))
         return TRUE;
-    if (!read_header(csv, reader->model, reader->columns, error))
+    if (!read_header(reader, error))
         return FALSE;
     for (guint i = 0; i < reader->columns->len; i++)
         reader->is_numbered |= g_array_index(reader->columns, guint32, i) == STEP_COLUMN;
@@ -199,13 +218,14 @@ static gboolean read_line(SvEnpsInputReader *reader, SvEnpsInputs *inputs, GErro
 SvEnpsInputReader *sv_enps_input_reader_new(const SvEnpsModel *model) {
     SvEnpsInputReader *reader = g_new(SvEnpsInputReader, 1);
     *reader = (SvEnpsInputReader){model,
-                                  g_array_new(FALSE, FALSE, sizeof(guint32)),
+                                  .columns = g_array_new(FALSE, FALSE, sizeof(guint32)),
                                   {.line = 1, .cell = g_string_new(NULL)},
                                   .last_step = -1};
     return reader;
 }
 
 void sv_enps_input_reader_free(SvEnpsInputReader *reader) {
+    g_clear_pointer(&reader->lower_names, g_hash_table_unref);
     g_array_unref(reader->columns);
     g_string_free(reader->csv.cell, TRUE);
     g_free(reader);

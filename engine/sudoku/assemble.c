@@ -168,12 +168,6 @@ static gboolean is_full(const Block *block) {
     return block->shape && block->count >= block->shape->size;
 }
 
-// A spreadsheet's empty row may be a grid's first, or may stand between grids. The line after the
-// last row that such a grid would have tells which.
-static gboolean may_start_with_gap(const Block *block) {
-    return block->rows[0]->is_only_filler && block->rows[0]->filler == ',';
-}
-
 // Whether a digit is repeated when the block's rows from `first` on are the top of a grid.
 static gboolean clashes_from(const Block *block, int first) {
     const int size = block->shape->size;
@@ -183,6 +177,21 @@ static gboolean clashes_from(const Block *block, int first) {
             if (block->rows[row]->symbols[i] <= size)
                 cells[(row - first) * size + i] = block->rows[row]->symbols[i];
     return sv_sudoku_find_clashes(block->shape, cells, clashes) > 0;
+}
+
+static gboolean counts_up(const SvLine *row) {
+    for (int i = 1; i < row->count; i++)
+        if (row->symbols[i] != row->symbols[0] + i)
+            return FALSE;
+    return TRUE;
+}
+
+// A spreadsheet's empty row may stand between grids, and a row that counts up and clashes may
+// number the columns. The line after the last row that the grid would have tells.
+static gboolean may_start_too_soon(const Block *block) {
+    const SvLine *first = block->rows[0];
+    return (first->is_only_filler && first->filler == ',') ||
+           (counts_up(first) && clashes_from(block, 0));
 }
 
 // With an empty row at both ends, only the boxes can tell.
@@ -212,7 +221,7 @@ static void add_row(SvAssembler *assembler, const SvLine *line, SvSudokuList *li
         sv_assembler_flush(assembler, list);
     assembler->rows[assembler->row_count++] = *line;
     block = gather(assembler);
-    if (is_full(&block) && !may_start_with_gap(&block))
+    if (is_full(&block) && !may_start_too_soon(&block))
         sv_assembler_flush(assembler, list);
 }
 
@@ -228,7 +237,12 @@ void sv_assembler_add(SvAssembler *assembler, const SvLine *line, SvSudokuList *
         // A title above puzzles on one line each is the file's, not the first puzzle's.
         sv_assembler_clear(assembler);
         const SvSudokuShape *shape = sv_sudoku_shape_of_whole(line->count);
-        if (shape)
+        // A second one may be the same puzzle in another form, or half solved.
+        if (line->puzzle_count > 2)
+            sv_sudoku_list_add_error(list, SV_ERROR_INPUT, (SvPlace){line->number, 1},
+                                     "this line has %d puzzles; give each a line of its own",
+                                     line->puzzle_count);
+        else if (shape)
             emit(assembler, shape, &line, 1, clean_label(assembler, line), list);
         else
             refuse_line(line, list);

@@ -10,7 +10,7 @@
 
 // The buffer stays in the cache, and is also the longest line.
 enum { BUFFER_BYTES = 256 << 10, NINE_CELLS = 81, MOST_LIST_CELLS = 1 << 30 };
-enum { MOST_LINES_WITHOUT_PUZZLE = 1000000 };
+enum { MOST_LINES_WITHOUT_PUZZLE = 100000 };
 
 struct SvSudokuReader {
     SvInput *input; // NULL once all the text is at hand
@@ -102,23 +102,37 @@ static GBytes *read_the_rest(SvSudokuReader *reader, GError **error) {
     return g_string_free_to_bytes(g_steal_pointer(&text));
 }
 
-static void add_games(SvSudokuReader *reader, const SvXml *parent, SvSudokuList *list) {
-    SV_XML_FOR_CHILDREN (child, parent) {
-        const char *data = sv_xml_attribute(child, "data");
-        if (sv_xml_is(child, "folder"))
-            add_games(reader, child, list);
-        if (!sv_xml_is(child, "game"))
-            continue;
-        guint before = list->count;
-        sv_sudoku_scan_line(data ? data : "", data ? strlen(data) : 0, &reader->line);
-        reader->line.number = child->place.line;
-        if (reader->line.count > SV_SUDOKU_MOST_SIZE)
-            sv_assembler_add(&reader->assembler, &reader->line, list);
-        sv_assembler_flush(&reader->assembler, list);
-        if (list->count == before)
-            sv_sudoku_list_add_error(list, SV_ERROR_INPUT, child->place,
-                                     "this game's \"data\" does not hold 81 cells");
-    }
+static gboolean count_line(SvSudokuReader *reader, gboolean held_puzzle, guint line,
+                           GError **error) {
+    reader->lines_without_puzzle = held_puzzle ? 0 : reader->lines_without_puzzle + 1;
+    return reader->lines_without_puzzle <= MOST_LINES_WITHOUT_PUZZLE ||
+           sv_fail_at(error, SV_ERROR_LIMIT, ((SvPlace){line, 1}),
+                      "the last %d lines hold no puzzle, which is the limit",
+                      MOST_LINES_WITHOUT_PUZZLE);
+}
+
+static gboolean add_game(SvSudokuReader *reader, const SvXml *game, SvSudokuList *list,
+                         GError **error) {
+    const char *data = sv_xml_attribute(game, "data") ?: "";
+    guint before = list->count, cells_before = list->cell_count;
+    sv_sudoku_scan_line(data, strlen(data), &reader->line);
+    reader->line.number = game->place.line;
+    if (reader->line.count > SV_SUDOKU_MOST_SIZE)
+        sv_assembler_add(&reader->assembler, &reader->line, list);
+    sv_assembler_flush(&reader->assembler, list);
+    if (list->count == before)
+        sv_sudoku_list_add_error(list, SV_ERROR_INPUT, game->place,
+                                 "this game's \"data\" does not hold 81 cells");
+    return count_line(reader, list->cell_count > cells_before, game->place.line, error);
+}
+
+static gboolean add_games(SvSudokuReader *reader, const SvXml *parent, SvSudokuList *list,
+                          GError **error) {
+    SV_XML_FOR_CHILDREN (child, parent)
+        if ((sv_xml_is(child, "folder") && !add_games(reader, child, list, error)) ||
+            (sv_xml_is(child, "game") && !add_game(reader, child, list, error)))
+            return FALSE;
+    return TRUE;
 }
 
 static gboolean read_opensudoku(SvSudokuReader *reader, GBytes *bytes, SvSudokuList *list,
@@ -131,9 +145,8 @@ static gboolean read_opensudoku(SvSudokuReader *reader, GBytes *bytes, SvSudokuL
         return sv_fail_at(error, SV_ERROR_UNSUPPORTED, root->place,
                           "the only XML that holds Sudoku here is <opensudoku>, not <%s>",
                           root->name);
-    add_games(reader, root, list);
     reader->at = reader->end;
-    return TRUE;
+    return add_games(reader, root, list, error);
 }
 
 static gboolean take_whole(SvSudokuReader *reader, GBytes *bytes, SvSudokuList *list,
@@ -241,6 +254,25 @@ static const char *skip_spaces(const char *text, const char *end) {
     return text;
 }
 
+// Digits of full width or of another script would pass for parts of a frame, or for blanks.
+static GString *with_ascii_digits(const char *at, const char *end) {
+    GString *text = g_string_sized_new(end - at);
+    while (at < end) {
+        gunichar character = (guchar)*at < 0x80 ? 0 : g_utf8_get_char_validated(at, end - at);
+        gboolean is_digit = g_unichar_validate(character) && g_unichar_isdigit(character);
+        g_string_append_c(text, is_digit ? (char)('0' + g_unichar_digit_value(character)) : *at);
+        at = is_digit ? g_utf8_next_char(at) : at + 1;
+    }
+    return text;
+}
+
+static void read_cells(SvSudokuReader *reader, const char *end, SvSudokuList *list) {
+    g_autoptr(GString) text = with_ascii_digits(reader->at, end);
+    sv_sudoku_scan_line(text->str, text->len, &reader->line);
+    reader->line.number = reader->line_number;
+    sv_assembler_add(&reader->assembler, &reader->line, list);
+}
+
 static void read_line(SvSudokuReader *reader, const char *end, SvSudokuList *list) {
     reader->line_number++;
     if (read_plain_cells(reader, list))
@@ -248,13 +280,10 @@ static void read_line(SvSudokuReader *reader, const char *end, SvSudokuList *lis
     const char *text = skip_spaces(reader->at, end);
     if (read_section_name(reader, text, end - text, list))
         return;
-    if (ruled_entry(reader, list)) {
+    if (ruled_entry(reader, list))
         read_rules(reader, end, ruled_entry(reader, list));
-    } else if (!reader->is_skipping) {
-        sv_sudoku_scan_line(reader->at, end - reader->at, &reader->line);
-        reader->line.number = reader->line_number;
-        sv_assembler_add(&reader->assembler, &reader->line, list);
-    }
+    else if (!reader->is_skipping)
+        read_cells(reader, end, list);
 }
 
 // A part of the file must not end between a puzzle and its rules.
@@ -297,12 +326,8 @@ gboolean sv_sudoku_reader_read(SvSudokuReader *reader, SvSudokuList *list, guint
             break;
         guint cells_before = list->cell_count;
         read_line(reader, end, list);
-        if (list->cell_count > cells_before)
-            reader->lines_without_puzzle = 0;
-        else if (++reader->lines_without_puzzle > MOST_LINES_WITHOUT_PUZZLE)
-            return sv_fail_at(error, SV_ERROR_LIMIT, ((SvPlace){reader->line_number, 1}),
-                              "the last %d lines hold no puzzle, which is the limit",
-                              MOST_LINES_WITHOUT_PUZZLE);
+        if (!count_line(reader, list->cell_count > cells_before, reader->line_number, error))
+            return FALSE;
         reader->at = end + (end < reader->end);
         if (reader->at < reader->end && *end == '\r' && *reader->at == '\n')
             reader->at++;

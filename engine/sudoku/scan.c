@@ -1,5 +1,7 @@
 #include "engine/sudoku/scan.h"
 
+#include "engine/core/input.h"
+
 #include <string.h>
 
 // A row has at most 25 cells, so a longer word of cells is meant as a whole puzzle.
@@ -114,6 +116,8 @@ static void set_label(SvLine *line, const char *from, const char *to) {
     }
 }
 
+enum { SURELY_A_PUZZLE = 4 };
+
 // Higher is likelier, and 0 is not at all. A puzzle has more blanks than its solution or an id.
 static int likeness_to_puzzle(const Word *word) {
     int letters = word->uppers + word->lowers;
@@ -126,9 +130,11 @@ static int likeness_to_puzzle(const Word *word) {
 
 static gboolean scan_whole_word(SvLine *line, const Words *words) {
     const Word *puzzle = NULL;
-    for (const Word *word = words->words; word < words->words + words->count; word++)
+    for (const Word *word = words->words; word < words->words + words->count; word++) {
+        line->puzzle_count += likeness_to_puzzle(word) == SURELY_A_PUZZLE;
         if (likeness_to_puzzle(word) > (puzzle ? likeness_to_puzzle(puzzle) : 0))
             puzzle = word;
+    }
     if (!puzzle)
         return FALSE;
     add_packed(line, words, puzzle);
@@ -211,13 +217,22 @@ static gboolean has_one_bad_cell(const Words *words) {
     return bad == 1 && cells >= 8 && cells + 1 == words->count && sv_sudoku_shape(words->count);
 }
 
+// Such as "c1,c2,c3,c4,c5,c6". The boxes of a packed row are five words at most.
+static gboolean names_columns(const Words *words) {
+    for (const Word *word = words->words; word < words->words + words->count; word++)
+        if (!is_bad_cell(word) || !g_ascii_isalpha(*word->text))
+            return FALSE;
+    return words->count > 5;
+}
+
 static gboolean is_title(const SvLine *line, const Words *words, const Word *total) {
     // Only rows of 12 or more cells have letters for digits.
     int largest = line->count >= 12 - 1 ? MIN(line->count + 1, SV_SUDOKU_MOST_SIZE) : 9, strays = 0;
     for (int i = 0; i < MIN(line->count, SV_SUDOKU_MOST_CELLS); i++)
         strays += line->symbols[i] > largest && line->symbols[i] != SV_SYMBOL_BLANK;
     if (total->uppers + total->lowers > 0 && !has_one_bad_cell(words) &&
-        (strays >= 3 || 3 * strays > line->count || (total->uppers && total->lowers)))
+        (strays >= 3 || 3 * strays > line->count || (total->uppers && total->lowers) ||
+         names_columns(words)))
         return TRUE;
     if (fits(line->count) && !holds_any(words, "/:"))
         return FALSE;
@@ -255,13 +270,15 @@ static SvLineKind scan_words(SvLine *line, Words *words) {
 }
 
 void sv_sudoku_scan_line(const char *text, gsize length, SvLine *line) {
-    line->count = line->cells_before_bar = 0;
+    line->count = line->puzzle_count = line->cells_before_bar = 0;
     line->is_packed = line->is_number = line->is_only_filler = FALSE;
     line->filler = 0;
     line->label = NULL;
 
     Words words;
     const char *comment = memchr(text, '#', length);
+    if (comment && !sv_input_starts_comment(comment, text + length - comment))
+        comment = NULL;
     words.text = text;
     words.end = comment ? comment : text + length;
     if (comment)

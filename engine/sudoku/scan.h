@@ -19,6 +19,7 @@ typedef struct {
     int count;
     guint8 symbols[SV_SUDOKU_MOST_CELLS];
     guint16 columns[SV_SUDOKU_MOST_CELLS];
+    int puzzle_count;     // words that look like a whole puzzle, of which the cells are the first
     int cells_before_bar; // 0 if there is no "|" between cells
     gboolean is_packed;   // with nothing between the cells
     gboolean is_number;   // so it may be a count of puzzles rather than a row

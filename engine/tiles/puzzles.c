@@ -106,16 +106,17 @@ static void next_line(Cursor *cursor) {
     cursor->line++;
 }
 
-// A spreadsheet's #N/A or #REF! starts no comment, and its "sep=" line and a code fence are one.
+// A spreadsheet's "sep=" line and a code fence are comments too.
 static gsize length_before_comment(const char *line) {
-    gsize length = strcspn(line, "#\r\n");
-    const char *word = line + length + (line[length] == '#');
-    const char *after = word + strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    gsize before = strcspn(line, "#\r\n"), rest = strcspn(line + before, "\r\n");
     if (g_str_has_prefix(line, "sep=") || g_str_has_prefix(line, "```"))
         return 0;
-    gboolean is_error =
-        after > word && (*after == '!' || *after == '?' || g_str_has_prefix(word, "N/A"));
-    return is_error ? strcspn(line, "\r\n") : length;
+    return sv_input_starts_comment(line + before, rest) ? before : before + rest;
+}
+
+static void skip_empty_lines(Cursor *cursor) {
+    for (; *cursor->next == '\n' || *cursor->next == '\r'; cursor->line++)
+        cursor->next += 1 + (cursor->next[0] == '\r' && cursor->next[1] == '\n');
 }
 
 static Record read_line(Cursor *cursor, gsize skipped) {
@@ -143,29 +144,32 @@ static gboolean is_row(const Record *line) {
     return !line->error && !line->width && line->count && line->count <= SV_TILES_MOST_SIDE;
 }
 
-static gboolean is_complete(const Record *record) {
+static guint32 tiles_of(const Record *record) {
     guint32 seen = 0;
     for (guint i = 0; i < record->count; i++)
         seen |= 1u << MIN(record->numbers[i], 31);
-    return record->count >= 4 && seen == (1u << record->count) - 1;
+    return seen;
 }
 
-static gboolean has_only_new_tiles(const Record *row, guint tiles_so_far) {
-    for (guint i = 0; i < row->count; i++)
-        if (row->numbers[i] < tiles_so_far)
-            return FALSE;
-    return TRUE;
+static gboolean is_complete(const Record *record) {
+    return record->count >= 4 && tiles_of(record) == (1u << record->count) - 1;
 }
 
-// Short lines are the rows of one board, until it is complete and the next row cannot extend it.
+// Short lines are the rows of one board. Once that is complete, or after an empty line, a row only
+// belongs to it if it repeats no tile.
 static Record read_record(Cursor *cursor, gsize skipped) {
     Record record = read_line(cursor, skipped);
     guint most_rows = is_row(&record) ? SV_TILES_MOST_SIDE : 1;
     for (guint rows = 1; rows < most_rows; rows++) {
         Cursor after = *cursor;
         Record row = read_line(&after, 0);
-        gboolean belongs =
-            is_row(&row) && (!is_complete(&record) || has_only_new_tiles(&row, record.count));
+        gboolean has_gap = !row.count && !row.error;
+        while (!row.count && !row.error && *after.next) {
+            skip_empty_lines(&after);
+            row = read_line(&after, 0);
+        }
+        gboolean belongs = is_row(&row) && ((!has_gap && !is_complete(&record)) ||
+                                            !(tiles_of(&row) & tiles_of(&record)));
         g_clear_error(&row.error);
         if (!belongs)
             break;
@@ -267,7 +271,7 @@ static gboolean is_title(const char *line) {
 
 static gboolean read_boards(const char *text, GArray *items, SvTileGoal *goal, GError **error) {
     guint goals = 0, bad_boards = 0;
-    for (Cursor cursor = {text, 1}; *cursor.next;) {
+    for (Cursor cursor = {text, 1}; *cursor.next; skip_empty_lines(&cursor)) {
         SvPlace place = {cursor.line, 1};
         if (goal_label_length(cursor.next)) {
             if (goals++)

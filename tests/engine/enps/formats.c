@@ -167,6 +167,7 @@ static void test_input_tables(void) {
         {"x,z\n1,2\n", "1:3: the first row must name variables, and the model has no \"z\""},
         {"x,y\n1,2,3\n", "2:5: \"3\" is in a column that has no name"},
         {"x,y\n1,\"1,234\"\n", "2:3: expected a number"},
+        {"x,y\n#DIV/0!,1\n", "2:1: expected a number"},
         {"x\nnan\n", "expected a number"},
         {"step,x\n2,1\n2,1\n", "3:1: each row's step"},
         {"x,x\n", "two columns"},

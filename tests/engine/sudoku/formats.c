@@ -150,6 +150,13 @@ static void test_spreadsheets(void) {
         {",,,\n2,,,\n1,,,\n,1,,\n,,,\n", "2...1....1...... "},
         {",,,\n1,,,\n,1,,\n,2,,\n,,,\n", "....1....1...2.. "},
         {",,,\n1,,,\n,2,,\n,,3,\n,,,\n", "1:1: either this empty row or that of line 5"},
+        {"１,,,４\n,,１,\n,１,,\n４,,,１\n", "1..4..1..1..4..1 "},
+        {"0,1,2,3\n1,0,0,4\n0,0,1,0\n0,1,0,0\n4,0,0,1\n", "1..4..1..1..4..1 "},
+        {"1,2,3,4\n" GRID, "1..4..1..1..4..1 "},
+        {"1,2,3,4\n3,4,,\n2,,,\n4,,,\n" GRID, "123434..2...4... 1..4..1..1..4..1 "},
+        {"c1;c2;c3;c4;c5;c6;c7;c8;c9\n" ESCARGOT, ESCARGOT " "},
+        {ESCARGOT " " ESCARGOT " " ESCARGOT, "1:1: this line has 3 puzzles"},
+        {"#N/A," ESCARGOT "\n", ESCARGOT " "},
         {"1,,,4\n2,NaN,1,\n,1,,\n4,,,1\n", "2:3: this cell is neither"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -19,6 +19,7 @@ static void test_one_board_in_many_forms(void) {
         "1;2;3\r4;5;_\r7;8;6\r",
         "[[1, 2, 3],\n [4, 5, 0],\n [7, 8, 6]]\n",
         "123450786\n",
+        "1 2 3\r\r\n4 5 0\r\r\n,,\n7 8 6\r\r\n",
         "Übung 3 for Monday;;\n;;\nt1;t2;t3\n1;2;3\n4;5;0\n7;8;6\n",
         "8-puzzle\nKorf 100\n123\n45_\n786\n",
         "1 2 3/4 5 x/7 8 6",
