@@ -14,6 +14,8 @@ enum {
 };
 
 constexpr double SNAPSHOT_SECONDS = 1.0 / 30;
+// Showing a snapshot takes a core some 15 ms, which is 3% of this.
+constexpr double CORE_SECONDS_A_SNAPSHOT = 0.5;
 // CUDA takes about this long to start, so shorter work is over before the GPU could help.
 constexpr double COLD_GPU_PAYS_SECONDS = 0.3;
 constexpr double WARM_GPU_PAYS_SECONDS = 0.02;
@@ -139,8 +141,12 @@ gboolean sv_job_wants_snapshot(SvJob *job) {
 
 void sv_job_publish(SvJob *job, GBytes *snapshot) {
     SvBytesQueue *queue = &job->snapshots;
-    job->next_snapshot_time = sv_now() + SNAPSHOT_SECONDS;
     pthread_mutex_lock(&job->lock);
+    gboolean needs_every_core =
+        job->pace == 0 && !job->progress.used_gpu && sv_job_threads(job) >= sv_cpu_count();
+    job->next_snapshot_time =
+        sv_now() +
+        MAX(SNAPSHOT_SECONDS, needs_every_core * CORE_SECONDS_A_SNAPSHOT / sv_cpu_count());
     while (queue->items.length >= MOST_SNAPSHOTS || queue->bytes > MOST_SNAPSHOT_BYTES)
         g_bytes_unref(sv_bytes_queue_pop(queue));
     sv_bytes_queue_push(queue, snapshot);
