@@ -146,6 +146,7 @@ static gboolean make_contact(const Frame *frame, guint32 one, guint32 other, SvC
 
 static gboolean comes_before(const SvContact *one, const SvContact *other) {
     const SvBond *a = &one->bond, *b = &other->bond;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): counting fills every place
     if (a->atoms[0] != b->atoms[0])
         return a->atoms[0] < b->atoms[0];
     if (a->atoms[1] != b->atoms[1])

@@ -13,6 +13,7 @@ typedef struct {
 
 static gboolean may_enter(const Walk *walk, guint32 atom) {
     guint degree = sv_adjacency_degree(walk->graph, atom);
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): there is a mark for every atom
     return (!walk->marks || walk->marks[atom]) && degree > 1 && degree <= MOST_RING_NEIGHBOURS;
 }
 

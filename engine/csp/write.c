@@ -326,7 +326,7 @@ static guint write_shared_table(Writer *writer, guint first) {
                  constraint->table->conflicts ? "conflicts" : "supports");
     g_string_append(writer->out, "      </extension>\n");
     for (guint i = first; i < end; i++)
-        write_terms(writer, sv_csp_constraint(writer->problem, i), constraint->term_count,
+        write_terms(writer, sv_csp_constraint(writer->problem, i), MAX(constraint->term_count, 1),
                     "      <args>", "</args>");
     g_string_append(writer->out, "    </group>\n");
     return end - first;

@@ -201,7 +201,7 @@ static gboolean read_query(const Line *line, const SvPathMap *map, SvPathQuery *
 
 static gboolean next_query_line(Line *line) {
     while (next_line(line))
-        if (!after_word(line, "version") && *line->begin != '#')
+        if (*line->begin != '#' && !after_word(line, "version"))
             return TRUE;
     return FALSE;
 }
