@@ -25,4 +25,5 @@ manual_folder = get_option('datadir') / 'doc/solvarium'
 install_data('../../README.md', '../../CHANGELOG.md', install_dir: manual_folder)
 install_data('../../LICENSE', rename: 'copyright', install_dir: manual_folder)
 install_subdir('../../docs', install_dir: manual_folder)
+install_subdir('../../screenshots', install_dir: manual_folder)
 install_subdir('../examples', install_dir: manual_folder)
