@@ -128,6 +128,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     SvPaint paint;
     sv_camera_begin(&paint, cr, &theme, self->camera, FALSE);
     paint.has_scene = self->has_scene;
+    paint.density = gtk_widget_get_scale_factor(self->area);
     self->view->draw(&paint, self->data);
     sv_paint_end(&paint);
 }

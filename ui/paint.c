@@ -11,6 +11,7 @@ constexpr guint MOST_KEPT_LABELS = 1000;
 void sv_paint_begin(SvPaint *paint, cairo_t *cr, const SvTheme *theme, double scale,
                     SvRect visible) {
     *paint = (SvPaint){cr, *theme, scale, visible};
+    cairo_surface_get_device_scale(cairo_get_target(cr), &paint->density, NULL);
     cairo_set_tolerance(cr, 0.25);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);

@@ -53,6 +53,7 @@ typedef struct {
     SvRect visible;     // what need be drawn
     gboolean is_export; // leave out the selection and the hover
     gboolean has_scene; // the view's scene is already underneath
+    double density;     // of the device, whose pixels may be smaller
     PangoLayout *layout;
 } SvPaint;
 

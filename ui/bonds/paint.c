@@ -38,5 +38,5 @@ void sv_mol_paint(SvPaint *paint, const SvMolecule *molecule, const GArray *ring
     if (scene.part_count <= (paint->is_export ? MOST_SHAPES_IN_EXPORT : MOST_SHAPES_ON_SCREEN))
         sv_mol_paint_shapes(paint, &scene, &colours);
     else
-        sv_mol_paint_pixels(paint->cr, &scene, &colours);
+        sv_mol_paint_pixels(paint, &scene, &colours);
 }

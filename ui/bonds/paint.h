@@ -25,4 +25,4 @@ void sv_mol_paint(SvPaint *paint, const SvMolecule *molecule, const GArray *ring
 // With cairo's shapes.
 void sv_mol_paint_shapes(SvPaint *paint, const SvMolScene *scene, const SvMolColours *colours);
 // Straight into pixels, without labels: some fifty times as many parts in a frame.
-void sv_mol_paint_pixels(cairo_t *cr, const SvMolScene *scene, const SvMolColours *colours);
+void sv_mol_paint_pixels(SvPaint *paint, const SvMolScene *scene, const SvMolColours *colours);

@@ -101,13 +101,13 @@ static void paint_bond(const Image *image, const SvMolScene *scene, const SvMolC
     }
 }
 
-void sv_mol_paint_pixels(cairo_t *cr, const SvMolScene *scene, const SvMolColours *colours) {
-    double right, bottom, unused = 0, device_scale;
+void sv_mol_paint_pixels(SvPaint *paint, const SvMolScene *scene, const SvMolColours *colours) {
+    cairo_t *cr = paint->cr;
+    double right, bottom, unused = 0;
     Image image = {.scale = 1};
     cairo_clip_extents(cr, &image.left, &image.top, &right, &bottom);
     cairo_user_to_device_distance(cr, &image.scale, &unused);
-    cairo_surface_get_device_scale(cairo_get_target(cr), &device_scale, &unused);
-    image.scale *= device_scale;
+    image.scale *= paint->density;
     image.width = (int)ceil((right - image.left) * image.scale);
     image.height = (int)ceil((bottom - image.top) * image.scale);
     cairo_surface_t *surface =

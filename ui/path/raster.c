@@ -5,12 +5,6 @@
 
 enum { LEVELS = 256, MOST_MASK_PIXELS = 4096 };
 
-static double density_of(const SvPaint *paint) {
-    double density, unused;
-    cairo_surface_get_device_scale(cairo_get_target(paint->cr), &density, &unused);
-    return density;
-}
-
 static SvColour blend(SvColour under, SvColour over, double share) {
     return (SvColour){under.red + (over.red - under.red) * share,
                       under.green + (over.green - under.green) * share,
@@ -56,9 +50,12 @@ static guint32 cell_pixel(const SvPathPane *pane, const Palette *palette, SvPath
     guint cost = sv_path_row(pane->scene->map, point.y)[point.x];
     double value = has_values && cost ? sv_path_pane_value(pane, point) : NAN;
     const SvPathLevel *checked = pane->scene->level;
-    SvPathReach reach = checked && cost ? checked->reach[sv_path_cell(checked->map, point)] : SV_PATH_REACHED;
+    SvPathReach reach =
+        checked && cost ? checked->reach[sv_path_cell(checked->map, point)] : SV_PATH_REACHED;
     if (isnan(value))
-        return reach == SV_PATH_CUT_OFF ? palette->cut_off : reach == SV_PATH_TOO_TIGHT ? palette->too_tight : palette->ground[cost];
+        return reach == SV_PATH_CUT_OFF     ? palette->cut_off
+               : reach == SV_PATH_TOO_TIGHT ? palette->too_tight
+                                            : palette->ground[cost];
     if (fills_open && pane->sight &&
         signbit(pane->sight->g[sv_path_sight_index(pane->sight, point)]))
         return palette->open;
@@ -69,7 +66,7 @@ static guint32 cell_pixel(const SvPathPane *pane, const Palette *palette, SvPath
 }
 
 void sv_path_raster_cells(SvPaint *paint, const SvPathPane *pane, gboolean has_values) {
-    double pixels = paint->scale * density_of(paint);
+    double pixels = paint->scale * paint->density;
     int step = (int)CLAMP(1 / pixels, 1, SV_PATH_MOST_SIDE);
     int width = SV_DIVIDE_UP(pane->right - pane->left, step),
         height = SV_DIVIDE_UP(pane->bottom - pane->top, step);
@@ -119,10 +116,11 @@ static void paint_through(SvPaint *paint, cairo_surface_t *mask, double left, do
 void sv_path_raster_hatching(SvPaint *paint, const SvPathPane *pane) {
     enum { PITCH = 8 };
     const SvPathLevel *level = pane->scene->level;
-    double density = density_of(paint);
-    SvRect seen = sv_rect_between(MAX(pane->left, paint->visible.x), MAX(pane->top, paint->visible.y),
-                                  MIN(pane->right, paint->visible.x + paint->visible.width),
-                                  MIN(pane->bottom, paint->visible.y + paint->visible.height));
+    double density = paint->density;
+    SvRect seen =
+        sv_rect_between(MAX(pane->left, paint->visible.x), MAX(pane->top, paint->visible.y),
+                        MIN(pane->right, paint->visible.x + paint->visible.width),
+                        MIN(pane->bottom, paint->visible.y + paint->visible.height));
     double pixels = MIN(paint->scale * density, MOST_MASK_PIXELS / MAX(seen.width, seen.height));
     int width = (int)(seen.width * pixels), height = (int)(seen.height * pixels),
         pitch = (int)(PITCH * density);
@@ -131,7 +129,8 @@ void sv_path_raster_hatching(SvPaint *paint, const SvPathPane *pane) {
     for (int y = 0; data && y < height; y++) {
         guchar *row = data + y * cairo_image_surface_get_stride(mask);
         for (int x = pitch - 1 - y % pitch; x < width; x += pitch) {
-            SvPathPoint point = {(int)(seen.x + (x + 0.5) / pixels), (int)(seen.y + (y + 0.5) / pixels)};
+            SvPathPoint point = {(int)(seen.x + (x + 0.5) / pixels),
+                                 (int)(seen.y + (y + 0.5) / pixels)};
             row[x] = level->reach[sv_path_cell(level->map, point)] == SV_PATH_CUT_OFF ? 255 : 0;
         }
     }
@@ -156,7 +155,7 @@ static void stamp(guchar *data, int stride, int width, int height, float x, floa
 // view.
 void sv_path_raster_units(SvPaint *paint, const SvPathPane *pane, const SvPathSnapshot *snapshot) {
     const SvPathMap *map = pane->scene->map;
-    double density = density_of(paint);
+    double density = paint->density;
     double pixels =
         MIN(paint->scale * density,
             (double)MOST_MASK_PIXELS / MAX(pane->right - pane->left, pane->bottom - pane->top));
