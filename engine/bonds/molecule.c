@@ -241,7 +241,8 @@ void sv_molecule_list_faults(const SvMolecule *molecule, const char *separator, 
         if (!(molecule->atoms[atom].flags & SV_ATOM_AT_FAULT) || ++count > most)
             continue;
         g_autofree char *name = sv_molecule_atom_name(molecule, atom);
-        g_string_append(g_string_append(out, count > 1 ? separator : ""), name);
+        g_string_append(out, count > 1 ? separator : "");
+        g_string_append(out, name);
     }
     if (count > most)
         g_string_append_printf(out, " and %u more", count - most);

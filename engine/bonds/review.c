@@ -171,7 +171,7 @@ void sv_review_free(SvReview *review) {
 
 void sv_review_append_csv_header(GString *out) {
     for (int column = 0; column < SV_COLUMN_COUNT; column++)
-        g_string_append(g_string_append(out, column ? "," : ""), column_names[column]);
+        g_string_append_printf(out, "%s%s", column ? "," : "", column_names[column]);
     g_string_append_c(out, '\n');
 }
 
@@ -189,7 +189,8 @@ void sv_review_append_csv(const SvReview *review, GString *out) {
 void sv_review_append_json(const SvReview *review, GString *out) {
     for (int column = 0; column < SV_COLUMN_COUNT; column++) {
         const char *cell = review->cells[column];
-        g_string_append(g_string_append(out, column ? ", \"" : "{\""), column_names[column]);
+        g_string_append(out, column ? ", \"" : "{\"");
+        g_string_append(out, column_names[column]);
         g_string_append(out, "\": ");
         if (cell && !sv_review_column_is_number(column))
             sv_append_json_text(out, cell);

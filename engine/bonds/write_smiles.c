@@ -136,7 +136,8 @@ static void write_atom(Writer *w, guint32 number) {
     g_string_append(w->out, symbol + 1);
     if (is_bare)
         return;
-    g_string_append(g_string_append(w->out, hand), hydrogens ? "H" : "");
+    g_string_append(w->out, hand);
+    g_string_append(w->out, hydrogens ? "H" : "");
     if (hydrogens > 1)
         g_string_append_printf(w->out, "%d", hydrogens);
     if (ABS(atom->charge) > 1)

@@ -59,5 +59,6 @@ void sv_fzn_append_solution(GString *out, const SvFznOutput *output, const gint6
         else
             sv_append_integer(out, value);
     }
-    g_string_append(g_string_append(out, output->rest->str), "----------\n");
+    g_string_append(out, output->rest->str);
+    g_string_append(out, "----------\n");
 }

@@ -74,8 +74,8 @@ static void write_array(Writer *writer, int index, const GArray *members) {
             g_hash_table_insert(cells_by_domain, cell->domain, names = g_string_new(NULL));
             g_ptr_array_add(domains, cell->domain);
         }
-        g_string_append(g_string_append(names, names->len ? " " : ""),
-                        writer->names->pdata[member]);
+        g_string_append(names, names->len ? " " : "");
+        g_string_append(names, writer->names->pdata[member]);
         type = *type ? type : type_of(cell->domain);
     }
     gsize cells = 1;

@@ -67,9 +67,10 @@ gboolean sv_xcsp3_text(SvXcsp3 *instance, const SvXml *element, const char *sepa
         if (*c != '%') {
             g_string_append_c(text, *c++);
         } else if (g_str_has_prefix(c, "%...")) {
-            for (guint i = instance->first_of_rest; i < instance->arguments->len; i++)
-                g_string_append(g_string_append(text, i > instance->first_of_rest ? separator : ""),
-                                instance->arguments->pdata[i]);
+            for (guint i = instance->first_of_rest; i < instance->arguments->len; i++) {
+                g_string_append(text, i > instance->first_of_rest ? separator : "");
+                g_string_append(text, instance->arguments->pdata[i]);
+            }
             c += strlen("%...");
         } else {
             guint64 index =

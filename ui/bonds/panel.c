@@ -274,7 +274,8 @@ static void append_finding(GString *markup, const char *caption, const char *tex
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, MOST_SHOWN));
     g_autofree char *line = g_markup_printf_escaped("<b>%s</b>  %s%s", caption, valid,
                                                     strlen(text) > MOST_SHOWN ? "…" : "");
-    g_string_append(g_string_append(markup, markup->len ? "\n" : ""), line);
+    g_string_append(markup, markup->len ? "\n" : "");
+    g_string_append(markup, line);
 }
 
 // What the table may have cut short.
