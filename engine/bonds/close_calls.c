@@ -36,6 +36,13 @@ static GString *next_remark(GString *out) {
     return g_string_append(out, out->len ? "; " : "");
 }
 
+// xtb writes its last geometry whether or not that has converged, and only the title tells:
+// "energy: -17.8 gnorm: 0.0093 xtb: 6.7.1". Its default is to converge below 0.001.
+static gboolean has_steep_gradient(const SvMolecule *molecule) {
+    const char *norm = strstr(molecule->title, " gnorm: ");
+    return norm && strstr(norm, " xtb: ") && g_ascii_strtod(norm + strlen(" gnorm: "), NULL) > 1e-3;
+}
+
 void sv_close_calls_describe(const SvMolecule *molecule, GString *out) {
     int charge = sv_molecule_charge(molecule), unpaired = sv_molecule_unpaired(molecule);
     if (charge && !molecule->has_total_charge)
@@ -51,6 +58,8 @@ void sv_close_calls_describe(const SvMolecule *molecule, GString *out) {
     }
     if (molecule->verdict == SV_HYDROGENS_STRIPPED)
         g_string_append(next_remark(out), "missing hydrogens were judged by geometry");
+    if (has_steep_gradient(molecule))
+        g_string_append(next_remark(out), "the gradient is above xtb's default limit");
     if (molecule->ending == SV_ENDING_SADDLE)
         g_string_append(next_remark(out), sv_ending_text(molecule->ending));
 }

@@ -8,8 +8,9 @@ constexpr double ANGSTROMS_PER_BOHR = 0.529177210903;
 enum { MOST_WORDS = 8, GAUSSIAN_LATTICE_VECTOR = -2, GAUSSIAN_GHOST_TYPE = 1000 };
 
 typedef struct {
-    const char *heading; // of a table of atoms
-    int heading_lines;   // that follow it
+    const char *heading; // of a table of atoms, or a part of it
+    gboolean (*is_heading)(SvSpan line);
+    int heading_lines; // that follow it
     gboolean (*ends_table)(SvSpan line);
     gboolean (*read_row)(SvLines *lines, SvMolecule *molecule);
     gboolean (*read_state)(const SvLines *whole, SvMolecule *molecule);
@@ -74,6 +75,12 @@ static SvSpan word_after(SvSpan text, const char *phrase) {
     return sv_span_take_word(&rest);
 }
 
+// Forces and dipoles have an orientation too, in tables of the same shape.
+static gboolean is_gaussian_heading(SvSpan line) {
+    return sv_span_is(line, "Input orientation:") || sv_span_is(line, "Standard orientation:") ||
+           sv_span_is(line, "Z-Matrix orientation:");
+}
+
 static gboolean is_rule(SvSpan line) {
     return sv_span_starts(sv_span_trim(line), "---");
 }
@@ -114,8 +121,14 @@ static gboolean read_gaussian_state(const SvLines *whole, SvMolecule *molecule) 
     return TRUE;
 }
 
+static gboolean is_orca_heading(SvSpan line) {
+    return sv_span_starts(line, "CARTESIAN");
+}
+
+// Or a footnote, on the atoms that are marked.
 static gboolean is_empty(SvSpan line) {
-    return !sv_span_length(sv_span_trim(line)) || *sv_span_trim(line).start == '*';
+    line = sv_span_trim(line);
+    return !sv_span_length(line) || *line.start == '*' || *line.start == '>';
 }
 
 // "0  C  6.0000  0  12.011  x y z", in bohrs. Only this table tells ghosts, by their nuclear
@@ -168,6 +181,7 @@ static gboolean read_orca_state(const SvLines *whole, SvMolecule *molecule) {
 }
 
 static const Program gaussian = {" orientation:",
+ is_gaussian_heading,
                                  4,
                                  is_rule,
                                  read_gaussian_row,
@@ -179,6 +193,7 @@ static const Program gaussian = {" orientation:",
                                  "imaginary frequencies (negative Signs)"};
 
 static const Program orca = {"CARTESIAN COORDINATES (A.U.)",
+ is_orca_heading,
                              2,
                              is_empty,
                              read_orca_row,
@@ -193,7 +208,7 @@ static const Program orca = {"CARTESIAN COORDINATES (A.U.)",
 static gboolean find_last_table(const SvLines *whole, const Program *program, SvSpan *rows) {
     for (SvSpan text = whole->rest; (text.end = find_last(text, program->heading));) {
         SvLines lines = lines_at(whole, text.end);
-        if (find(lines.line, "Dipole"))
+        if (!program->is_heading(sv_span_trim(lines.line)))
             continue;
         // Each table is searched only up to the later one that was not whole.
         lines.rest.end = rows->start ? MAX(rows->start, lines.rest.start) : lines.rest.end;
@@ -225,7 +240,7 @@ gboolean sv_read_calculation(const SvLines *whole, SvChemFormat format, SvMolecu
     molecule->lost_detail = TRUE;
     if (!find_last_table(whole, program, &rows.rest))
         return sv_fail_at(whole->error, SV_ERROR_INPUT, ((SvPlace){1, 1}),
-                          "the calculation ended before it printed a geometry");
+                          "the output has no whole table of coordinates: the calculation ended too soon, or was told to print too little");
     molecule->ending = judge_ending(whole->rest, program, rows.rest.start);
     while (sv_lines_next(&rows))
         if (!program->read_row(&rows, molecule))
