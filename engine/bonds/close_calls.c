@@ -45,6 +45,8 @@ static gboolean has_steep_gradient(const SvMolecule *molecule) {
 
 void sv_close_calls_describe(const SvMolecule *molecule, GString *out) {
     int charge = sv_molecule_charge(molecule), unpaired = sv_molecule_unpaired(molecule);
+    if (!molecule->atom_count)
+        g_string_append(next_remark(out), "it has no atoms");
     if (charge && !molecule->has_total_charge)
         g_string_append_printf(next_remark(out), "the charge %+d was inferred", charge);
     if (unpaired > MAX(molecule->multiplicity - 1, 0)) {

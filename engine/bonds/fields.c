@@ -46,12 +46,12 @@ static void read_text(const SvLines *lines, char **text) {
 }
 
 // What describes an earlier result is dropped, since a run writes it anew.
-static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule) {
-    g_auto(SvAdjacency) graph = sv_adjacency_make(molecule->atom_count, molecule->bonds,
-                                                  molecule->bond_count, sizeof(SvBond));
+static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule, SvAdjacency *graph) {
+    if (sv_span_starts(name, "pins>") && !graph->first)
+        *graph = sv_adjacency_make(molecule->atom_count, molecule->bonds, molecule->bond_count, sizeof(SvBond));
     while (sv_lines_next(lines) && sv_span_length(sv_span_trim(lines->line)) &&
            !sv_span_starts(lines->line, "$$$$")) {
-        if (sv_span_starts(name, "pins>") && !read_pin(lines, molecule, &graph))
+        if (sv_span_starts(name, "pins>") && !read_pin(lines, molecule, graph))
             return FALSE;
         if (sv_span_starts(name, "charge>")) {
             molecule->has_total_charge =
@@ -81,18 +81,25 @@ static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule)
 }
 
 gboolean sv_fields_read(SvLines *lines, SvMolecule *molecule) {
-    gboolean is_in_item = FALSE;
+    gboolean is_in_item = FALSE, follows_spaces = FALSE;
+    g_auto(SvAdjacency) graph = {}; // for the pins
     while (sv_lines_next(lines) && !sv_span_starts(lines->line, "$$$$")) {
         SvSpan line = lines->line;
+        // A line of spaces may be a value, and so ends an item only where the next begins.
+        if (is_in_item && follows_spaces && sv_span_starts(line, ">")) {
+            g_string_append_c(molecule->fields, '\n');
+            is_in_item = FALSE;
+        }
+        follows_spaces = !sv_span_length(sv_span_trim(line));
         gboolean opens = !is_in_item && sv_span_starts(line, ">");
         const char *own =
             opens ? memmem(line.start, sv_span_length(line), "<" PREFIX, strlen("<" PREFIX)) : NULL;
-        if (own && !read_own_item(lines, (SvSpan){own + strlen("<" PREFIX), line.end}, molecule))
+        if (own && !read_own_item(lines, (SvSpan){own + strlen("<" PREFIX), line.end}, molecule, &graph))
             return FALSE;
         if (!opens && !molecule->fields && sv_span_length(sv_span_trim(line)) &&
             !sv_span_is(sv_span_trim(line), "\x1a"))
             return sv_lines_fail(lines, line, "a data item or $$$$");
-        if (own || (!opens && !is_in_item && !sv_span_length(line)))
+        if (own || (!opens && !is_in_item && follows_spaces))
             continue;
         molecule->fields = molecule->fields ? molecule->fields : g_string_new(NULL);
         g_string_append_c(

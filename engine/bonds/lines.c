@@ -140,11 +140,27 @@ gboolean sv_lines_integer(const SvLines *lines, SvSpan span, int least, int most
     return sv_lines_fail(lines, span, expected);
 }
 
+// Also as it is pasted from a paper or a table: with a typeset minus, a decimal comma, or a comma
+// after it.
+static gboolean to_coordinate(SvSpan span, double *value) {
+    if (sv_span_to_real(span, value))
+        return TRUE;
+    g_autoptr(GString) text = g_string_new_len(span.start, (gssize)MIN(sv_span_length(span), 100));
+    if (g_str_has_suffix(text->str, ","))
+        g_string_truncate(text, text->len - 1);
+    g_string_replace(text, "\u2212", "-", 1);
+    g_string_replace(text, ",", ".", 1);
+    return sv_span_to_real((SvSpan){text->str, text->str + text->len}, value);
+}
+
 gboolean sv_lines_add_atom(const SvLines *lines, SvMolecule *molecule, guint element,
                            const SvSpan *coordinates) {
     SvVector position;
+    if (molecule->atom_count == SV_MOST_ATOMS)
+        return sv_fail_at(lines->error, SV_ERROR_LIMIT, place_of(lines, lines->line),
+                          "there are more than %d atoms, which is the limit", SV_MOST_ATOMS);
     for (int axis = 0; axis < 3; axis++) {
-        if (!sv_span_to_real(coordinates[axis], &position.axis[axis]))
+        if (!to_coordinate(coordinates[axis], &position.axis[axis]))
             return sv_lines_fail(lines, coordinates[axis], "a coordinate such as -1.25");
         if (fabs(position.axis[axis]) > SV_MOST_COORDINATE)
             return sv_lines_fail(lines, coordinates[axis],

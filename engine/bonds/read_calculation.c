@@ -23,9 +23,9 @@ static const char *find(SvSpan text, const char *phrase) {
 
 // What matters is near the end of a long file, so this looks there first.
 static const char *find_last(SvSpan text, const char *phrase) {
-    enum { WINDOW_BYTES = 1 << 15 };
-    for (SvSpan window = text;; window.end = window.start + strlen(phrase)) {
-        window.start = window.end - MIN(window.end - text.start, WINDOW_BYTES);
+    gssize bytes = 256;
+    for (SvSpan window = text;; window.end = window.start + strlen(phrase), bytes *= 2) {
+        window.start = window.end - MIN(window.end - text.start, bytes);
         const char *last = NULL;
         for (SvSpan rest = window; (rest.start = find(rest, phrase)); rest.start++)
             last = rest.start;
@@ -112,6 +112,7 @@ static gboolean read_gaussian_row(SvLines *lines, SvMolecule *molecule) {
 static gboolean read_gaussian_state(const SvLines *whole, SvMolecule *molecule) {
     for (SvSpan text = whole->rest; (text.end = find_last(text, " Multiplicity ="));) {
         SvLines lines = lines_at(whole, text.end);
+        text.end = lines.line.start;
         if (sv_span_starts(sv_span_trim(lines.line), "Charge =") && !find(lines.line, "fragment") &&
             !find(lines.line, "model") && !find(lines.line, "mid "))
             return read_charge_and_spin(&lines, word_after(lines.line, "Charge ="),
@@ -208,6 +209,7 @@ static const Program orca = {"CARTESIAN COORDINATES (A.U.)",
 static gboolean find_last_table(const SvLines *whole, const Program *program, SvSpan *rows) {
     for (SvSpan text = whole->rest; (text.end = find_last(text, program->heading));) {
         SvLines lines = lines_at(whole, text.end);
+        text.end = lines.line.start;
         if (!program->is_heading(sv_span_trim(lines.line)))
             continue;
         // Each table is searched only up to the later one that was not whole.

@@ -69,7 +69,7 @@ static gboolean read_bond(SvLines *lines, SvMolecule *molecule, GHashTable *numb
 gboolean sv_read_mol2(SvLines *lines, SvMolecule *molecule) {
     while (sv_lines_next(lines) && !sv_span_starts(lines->line, "@<TRIPOS>MOLECULE")) {
     }
-    int count;
+    int count, bonds = 0;
     if (!sv_lines_need(lines, "its name"))
         return FALSE;
     sv_molecule_set_title(molecule, lines->line.start, sv_span_length(lines->line));
@@ -77,19 +77,23 @@ gboolean sv_read_mol2(SvLines *lines, SvMolecule *molecule) {
         !sv_lines_integer(lines, sv_span_take_word(&lines->words), 0, SV_MOST_ATOMS,
                           "a count of atoms", &count))
         return FALSE;
+    sv_span_to_integer(sv_span_take_word(&lines->words), &bonds);
     SvPlace place = {lines->number, 1};
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     for (SvSpan section = sv_span_of(""); sv_lines_next(lines);) {
         SvSpan line = sv_span_trim(lines->line);
-        if (sv_span_starts(line, "@<"))
-            section = line;
-        else if (!sv_span_length(line) || *line.start == '#')
+        section = sv_span_starts(line, "@<") ? line : section;
+        if (!sv_span_length(line) || strchr("#@", *line.start))
             continue;
-        else if (sv_span_is(section, "@<TRIPOS>ATOM")
-                     ? !read_atom(lines, molecule, numbers)
-                     : sv_span_is(section, "@<TRIPOS>BOND") && !read_bond(lines, molecule, numbers))
+        gboolean is_bond = sv_span_is(section, "@<TRIPOS>BOND");
+        bonds -= is_bond;
+        if (is_bond ? !read_bond(lines, molecule, numbers)
+                    : sv_span_is(section, "@<TRIPOS>ATOM") && !read_atom(lines, molecule, numbers))
             return FALSE;
     }
+    if (molecule->bond_count && bonds > 0)
+        return sv_fail_at(lines->error, SV_ERROR_INPUT, place,
+                          "the molecule announces %d more bonds than it has", bonds);
     molecule->lists_bonds = molecule->bond_count > 0;
     molecule->lost_detail = TRUE;
     return g_hash_table_size(numbers) == (guint)count ||

@@ -290,7 +290,28 @@ gboolean sv_check_bond_table(const SvAdjacency *graph, guint line, GError **erro
     return TRUE;
 }
 
+// The title may be empty, so blank lines before a record show only by where its counts line is.
+static void skip_stray_lines(SvLines *lines) {
+    SvLines start = *lines, counts = *lines;
+    for (int i = 0; i < 3; i++)
+        sv_lines_next(&counts);
+    while (sv_lines_next(&counts)) {
+        if (sv_is_counts_line(&counts)) {
+            *lines = start;
+            return;
+        }
+        if (!sv_lines_next(&start) || sv_span_length(sv_span_trim(start.line)))
+            return;
+    }
+}
+
+gboolean sv_is_counts_line(const SvLines *lines) {
+    SvSpan version = sv_lines_columns(lines, 34, 6);
+    return sv_span_is(version, "V2000") || sv_span_is(version, "V3000");
+}
+
 gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule) {
+    skip_stray_lines(lines);
     SvSpan header[3], dimensions = {};
     for (int i = 0; i < 4; i++) {
         if (!sv_lines_need(lines, "its counts line"))
@@ -306,7 +327,7 @@ gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule) {
     g_autoptr(GString) joined = g_string_new(NULL);
     g_autoptr(GArray) valences = g_array_new(FALSE, FALSE, sizeof(int));
     Reader r = {lines, molecule, NULL, joined, FALSE, valences};
-    gboolean is_v3000 = memmem(lines->line.start, sv_span_length(lines->line), "V3000", 5) != NULL;
+    gboolean is_v3000 = memmem(lines->line.start, sv_span_length(lines->line), "V3000", 5) != NULL || sv_span_is(sv_lines_columns(lines, 34, 6), "V3000");
     gboolean is_read = is_v3000 ? read_v3000(&r) : read_v2000(&r);
     g_clear_pointer(&r.numbers, g_hash_table_unref);
     return is_read && finish_table(&r, dimensions) && sv_fields_read(lines, molecule);

@@ -9,6 +9,7 @@ typedef struct {
 // The value of `key`, without its quotes; its start is NULL if there is none. `whole` is the pair.
 static SvSpan find_value(SvSpan title, const char *key, SvSpan *whole) {
     gsize length = strlen(key);
+    title = sv_span_trim(title);
     for (const char *equals = title.start; (equals = memchr(equals, '=', title.end - equals));
          equals++) {
         SvSpan before = sv_span_trim((SvSpan){title.start, equals});

@@ -69,12 +69,11 @@ SvChemFormat sv_chem_format_of_text(SvSpan text) {
                    : SV_CHEM_UNKNOWN;
     gboolean starts_with_count = FALSE;
     for (SvLines lines = {text}; sv_lines_next(&lines);) {
-        SvSpan version = sv_lines_columns(&lines, 34, 6);
         starts_with_count |= lines.number == 1 && is_count(lines.line);
         if (lines.number == 3 && starts_with_count && is_xyz_atom(lines.line) &&
             memchr(lines.line.start, '.', sv_span_length(lines.line)))
             return SV_CHEM_XYZ;
-        if (sv_span_is(version, "V2000") || sv_span_is(version, "V3000"))
+        if (sv_is_counts_line(&lines))
             return SV_CHEM_SDF;
     }
     // Only now, since the title of either of those may say anything.
@@ -96,7 +95,10 @@ SvChemFormat sv_chem_format_of_text(SvSpan text) {
 // Reads on until the buffer holds `size` bytes or the file has ended.
 static gboolean fill(SvRecords *records, gsize size, GError **error) {
     GString *buffer = records->buffer;
-    if (size > SV_INPUT_MOST_BYTES)
+    // With its NUL, a string of any more would take twice the room.
+    constexpr gsize MOST_BYTES = SV_INPUT_MOST_BYTES - 1;
+    size = MIN(size, MOST_BYTES);
+    if (records->input && buffer->len == MOST_BYTES)
         return sv_fail(error, SV_ERROR_LIMIT,
                        "a record holds more than %zu MiB, which is the limit",
                        SV_INPUT_MOST_BYTES >> 20);

@@ -62,6 +62,7 @@ GPtrArray *sv_molecules_read_leniently(GBytes *bytes, const char *name, GError *
 // The readers of each format.
 gboolean sv_read_xyz(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule);
+gboolean sv_is_counts_line(const SvLines *lines); // of a molfile
 gboolean sv_read_pdb(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_mol2(SvLines *lines, SvMolecule *molecule);
 gboolean sv_read_calculation(const SvLines *whole, SvChemFormat format, SvMolecule *molecule);

@@ -21,25 +21,36 @@ static void append_coordinate(GString *out, const char *before, int width, doubl
                         sv_put_coordinate(text, width, value) - text);
 }
 
-// Takes "key=value" out of a title.
-static void drop_pair(char *title, const char *key) {
-    for (char *stale = title; (stale = strcasestr(stale, key)); stale++) {
-        char *end = stale + strlen(key);
-        end += strspn(end, " ");
-        if (*end != '=' || (stale > title && (g_ascii_isalnum(stale[-1]) || stale[-1] == '_')))
-            continue;
-        end += strspn(end, "= ");
-        end += strcspn(end, " \t");
-        memmove(stale, end, strlen(end) + 1);
-        return;
+// The "=" of the first "key=" from `*name` on, and where that begins; or NULL.
+static char *find_pair(const char *title, const char *key, char **name) {
+    for (; (*name = strcasestr(*name, key)); ++*name) {
+        char *equals = *name + strlen(key) + strspn(*name + strlen(key), " \t");
+        if (*equals == '=' && (*name == title || !(g_ascii_isalnum((*name)[-1]) || (*name)[-1] == '_')))
+            return equals;
     }
+    return NULL;
 }
 
-// The title's own charge and multiplicity give way to the molecule's.
+// The title's own charge and multiplicity give way to the molecule's. Any other pair that a reader
+// would act on gets a colon, and so stays text.
+static char *title_for_xyz(const SvMolecule *molecule) {
+    static const char *const keys[] = {"charge", "multiplicity", "Lattice", "pbc", "Properties"};
+    char *title = g_strdup(molecule->title);
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        char *name = title, *equals = find_pair(title, keys[i], &name);
+        if (equals && i < 2) {
+            char *end = equals + strspn(equals, "= ");
+            end += strcspn(end, " \t");
+            memmove(name, end, strlen(end) + 1);
+        }
+        while (name && (equals = find_pair(title, keys[i], &name)))
+            *equals = ':';
+    }
+    return title;
+}
+
 static void write_xyz(const SvMolecule *molecule, GString *out) {
-    g_autofree char *title = g_strdup(molecule->title);
-    drop_pair(title, "charge");
-    drop_pair(title, "multiplicity");
+    g_autofree char *title = title_for_xyz(molecule);
     g_string_append_printf(out, "%u\n%s", molecule->atom_count, g_strstrip(title));
     if (molecule->has_total_charge || molecule->lists_bonds)
         g_string_append_printf(out, "%scharge=%d", *title ? " " : "",
@@ -85,10 +96,7 @@ static void write_cml_atom(const SvMolecule *molecule, const SvAdjacency *graph,
 static void write_cml(const SvMolecule *molecule, const SvAdjacency *graph, gboolean aromatic,
                       GString *out) {
     static const char *const orders[] = {"", "1", "2", "3", "A", [SV_ORDER_UNDECIDED] = "unknown"};
-    g_autofree char *title = g_utf8_make_valid(molecule->title, -1);
-    for (char *at = title; *at; at++)
-        *at = (char)((guchar)*at < ' ' ? ' ' : *at);
-    sv_append_xml_text(g_string_append(out, " <molecule title=\""), title);
+    sv_append_xml_text(g_string_append(out, " <molecule title=\""), molecule->title);
     g_string_append(out, "\">\n");
     if (molecule->verdict)
         g_string_append_printf(out, "  <!-- %s -->\n", sv_hydrogen_verdict_text(molecule->verdict));

@@ -122,8 +122,16 @@ void sv_append_json_text(GString *out, const char *text) {
     g_string_append_c(out, '"');
 }
 
+// XML has no way to write most control characters, nor bytes that are not UTF-8.
 void sv_append_xml_text(GString *out, const char *text) {
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (char *at = valid, *next; *at; at = next) {
+        gunichar character = g_utf8_get_char(at);
+        next = g_utf8_next_char(at);
+        if ((character < ' ' && !strchr("\t\n\r", *at)) || character == 0xfffe || character == 0xffff)
+            memset(at, ' ', next - at);
+    }
+    g_autofree char *escaped = g_markup_escape_text(valid, -1);
     g_string_append(out, escaped);
 }
 

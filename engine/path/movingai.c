@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SCENARIO_FIELDS = 9 };
+enum { SCENARIO_FIELDS = 9, MOST_QUERIES = 1 << 23, MOST_BAD_LINES = 10000 };
 
 // A line with no blanks at either end.
 typedef struct {
@@ -95,14 +95,17 @@ static gboolean read_header(Line *line, int *width, int *height, GError **error)
 }
 
 // One more than the cost; 0 for no letter of the format. Swamp can be walked into, and water not.
-static const guint8 meanings[256] = {['.'] = 2, ['G'] = 2, ['S'] = 2, ['@'] = 1,
-                                     ['O'] = 1, ['T'] = 1, ['W'] = 1};
+static guint8 meaning_of(char letter) {
+    static const guint8 meanings[256] = {['.'] = 2, ['G'] = 2, ['g'] = 2, ['S'] = 2, ['s'] = 2, ['@'] = 1,
+                                     ['O'] = 1, ['o'] = 1, ['T'] = 1, ['t'] = 1, ['W'] = 1, ['w'] = 1};
+    return meanings[(guchar)letter];
+}
 
 static gboolean read_row(const Line *line, SvPathMap *map, int y, GError **error) {
     int length = (int)MIN(line->end - line->begin, G_MAXINT);
     guint8 *row = sv_path_row(map, y);
     for (int x = 0; x < MIN(length, map->width); x++) {
-        guint8 meaning = meanings[(guchar)line->begin[x]];
+        guint8 meaning = meaning_of(line->begin[x]);
         if (!meaning)
             return sv_fail_at(error, SV_ERROR_INPUT, place_of(line, line->begin + x),
                               "a cell is one of . G S (free) or @ O T W (blocked)");
@@ -146,7 +149,7 @@ GBytes *sv_path_write_map(const SvPathMap *map) {
     for (int y = 0; y < map->height; y++) {
         for (int x = 0; x < map->width; x++) {
             guint8 cost = sv_path_row(map, y)[x], old = letters ? *letters++ : 0;
-            g_string_append_c(out, meanings[old] == cost + 1 ? old : cost ? '.' : '@');
+            g_string_append_c(out, meaning_of((char)old) == cost + 1 ? old : cost ? '.' : '@');
         }
         g_string_append_c(out, '\n');
     }
@@ -220,14 +223,25 @@ GArray *sv_path_read_scenario(GBytes *bytes, const SvPathMap *map, GError **erro
     g_autoptr(GBytes) text = decode_text(bytes, error);
     if (!text)
         return NULL;
-    GArray *records = g_array_new(FALSE, FALSE, sizeof(SvPathRecord));
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(SvPathRecord));
     g_array_set_clear_func(records, clear_record);
+    guint bad = 0;
     for (Line line = {g_bytes_get_data(text, NULL)}; next_query_line(&line);) {
         SvPathRecord record = {};
-        read_query(&line, map, &record.query, &record.error);
+        bad += !read_query(&line, map, &record.query, &record.error);
         g_array_append_val(records, record);
+        if (bad > MOST_BAD_LINES)
+            sv_error_set(error, SV_ERROR_LIMIT, sv_error_place(record.error),
+                         "%s; and %d other lines are bad, which is the limit", record.error->message,
+                         MOST_BAD_LINES);
+        else if (records->len > MOST_QUERIES)
+            sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){line.number, 1},
+                         "there are more than %d queries, which is the limit", MOST_QUERIES);
+        else
+            continue;
+        return NULL;
     }
-    return records;
+    return g_steal_pointer(&records);
 }
 
 static char *existing_map(const char *folder, const char *name) {

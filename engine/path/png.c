@@ -2,6 +2,7 @@
 #include "engine/path/formats.h"
 
 #include <png.h>
+#include <string.h>
 
 enum { DARKEST_GROUND = 128 };
 
@@ -10,10 +11,26 @@ static void report(const png_image *image, GError **error) {
                  image->message);
 }
 
+// libpng would inflate each comment, and a thousand of them can hold eight gigabytes.
+static GByteArray *without_comments(GBytes *bytes) {
+    enum { SIGNATURE_BYTES = 8, FRAME_BYTES = 12 };
+    gsize size;
+    const guint8 *data = g_bytes_get_data(bytes, &size);
+    GByteArray *kept = g_byte_array_sized_new(size);
+    gsize at = MIN(size, SIGNATURE_BYTES);
+    g_byte_array_append(kept, data, at);
+    for (gsize length; size - at >= FRAME_BYTES; at += length) {
+        length = MIN(png_get_uint_32(data + at) + (gsize)FRAME_BYTES, size - at);
+        if (memcmp(data + at + 4, "zTXt", 4) != 0 && memcmp(data + at + 4, "iTXt", 4) != 0)
+            g_byte_array_append(kept, data + at, length);
+    }
+    return kept;
+}
+
 SvPathMap *sv_path_read_png(GBytes *bytes, GError **error) {
+    g_autoptr(GByteArray) plain = without_comments(bytes);
     png_image image = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&image, g_bytes_get_data(bytes, NULL),
-                                          g_bytes_get_size(bytes))) {
+    if (!png_image_begin_read_from_memory(&image, plain->data, plain->len)) {
         report(&image, error);
         return NULL;
     }

@@ -7,6 +7,9 @@
 // In place of a cost.
 enum { SV_TMX_UNSAID = -1 };
 
+// What reading an element counts for, beside the cells of layers and objects.
+enum { SV_TMX_CELLS_FOR_AN_ELEMENT = 32 };
+
 // The bits above this flip and turn a tile.
 enum { SV_TMX_TILE_MASK = 0x0fffffff };
 

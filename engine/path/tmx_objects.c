@@ -45,6 +45,14 @@ static const SvXml *shape_of(const Object *object) {
     return NULL;
 }
 
+// A template is gone through again for each of its objects.
+static gboolean spend_on_children(SvTmxReader *reader, const SvXml *parent, GError **error) {
+    guint64 count = 0;
+    SV_XML_FOR_CHILDREN (child, parent)
+        count++;
+    return sv_tmx_spend(reader, parent, count * SV_TMX_CELLS_FOR_AN_ELEMENT, error);
+}
+
 static gboolean read_template(SvTmxReader *reader, Object *object, GError **error) {
     const char *source = sv_xml_attribute(object->own, "template");
     if (!source)
@@ -54,6 +62,7 @@ static gboolean read_template(SvTmxReader *reader, Object *object, GError **erro
         return FALSE;
     const SvXml *tileset = sv_xml_child(root, "tileset");
     return ((object->model = sv_xml_need_child(root, "object", error)) &&
+            spend_on_children(reader, root, error) && spend_on_children(reader, object->model, error) &&
             (!tileset || sv_tmx_read_tileset(reader, tileset, source, &object->range, error))) ||
            sv_error_move(error, object->own->place);
 }

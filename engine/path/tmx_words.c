@@ -7,8 +7,6 @@
 
 // Eight layers of the largest map.
 constexpr guint64 MOST_CELLS = 8ULL * SV_PATH_MOST_SIDE * SV_PATH_MOST_SIDE;
-// A template's properties are read again for each of its objects.
-constexpr guint64 CELLS_FOR_A_PROPERTY = 64;
 
 static const char wall_words[] = "|wall|walls|solid|blocked|blocking|collision|collisions|collides|"
                                  "collidable|obstacle|obstacles|";
@@ -75,7 +73,7 @@ gboolean sv_tmx_read_meaning(SvTmxReader *reader, const SvXml *element, SvTmxMea
         reader->has_meaning |= is_among(name, wall_words) || is_among(name, ground_words);
         if (is_among(name, "|marker|"))
             meaning->is_unmarked = !is_true;
-        if (!sv_tmx_spend(reader, element, CELLS_FOR_A_PROPERTY, error) ||
+        if (!sv_tmx_spend(reader, element, SV_TMX_CELLS_FOR_AN_ELEMENT, error) ||
             (is_among(name, "|cost|weight|") && !read_cost(property, &meaning->cost, error)))
             return FALSE;
     }

@@ -79,14 +79,10 @@ SvPathArea sv_path_area_within(const SvPathMap *map, SvPathArea area) {
 
 char *sv_path_marker_name(const char *text, gsize length) {
     enum { MOST_BYTES = 200 };
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)MIN(length, MOST_BYTES));
-    GString *name = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        gboolean is_text = !g_unichar_iscntrl(character) && (character & 0xfffe) != 0xfffe;
-        g_string_append_unichar(name, is_text ? character : ' ');
-    }
-    return g_string_free(name, FALSE);
+    char *name = g_utf8_make_valid(text, (gssize)MIN(length, MOST_BYTES));
+    for (char *at = name; *at; at++)
+        *at = g_ascii_iscntrl(*at) ? ' ' : *at;
+    return name;
 }
 
 void sv_path_marker_clear(gpointer marker) {

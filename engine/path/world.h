@@ -83,7 +83,7 @@ typedef struct {
     SvPlace place; // in its file
 } SvPathMarker;
 
-// One short line of characters that XML and a terminal can show.
+// One short line of UTF-8.
 char *sv_path_marker_name(const char *text, gsize length);
 void sv_path_marker_clear(gpointer marker);
 

@@ -12,6 +12,7 @@
 #define MANY "<array id='x' size='[100000]'>0..1</array>"
 #define PEP(formula) "s={H={m};structure=[m ]m;m={var={x};pr={" formula "->1|x};};}"
 #define ARENA(items) "arena={size=(1000,1000);group g={model=s;" items "};}" PEP("x")
+#define TMX(inside) "<map width='8192' height='8192' tilewidth='1' tileheight='1'>" inside "</map>"
 
 enum { REPEATS = 100000 };
 
@@ -48,6 +49,17 @@ static const struct {
     {"enps", "s={H={@m$,@};structure=@[m$ @", "nested 60 deep"},
     {"enps", ARENA("scatter=4e9;"), "between 0 and 16777216"},
     {"enps", ARENA("@scatter=1;@"), "1000 scatters"},
+    {"bonds", "4000000000\n\nC 0 0 0\n", "from 0 to 20000000"},
+    {"bonds", "100000\n\n@C 0 0 0\n@", "packed too closely"},
+    {"bonds", "Entering Link 1 =\n@ Input orientation:\n@@ orientation:@", "no whole table"},
+    {"path", "type octile\nheight 1000000000\nwidth 3\nmap\n...\n", "1 to 8192 cells"},
+    {"path", TMX("@<layer/>@"), "536870912 cells"},
+    {"path", TMX("<objectgroup name='walls'>@<object width='9000' height='9000'/>@</objectgroup>"),
+     "536870912 cells"},
+    {"path", TMX("<objectgroup><object name='a'/>@<object name='a'/>@</objectgroup>"),
+     "100000 markers"},
+    {"path", TMX("<tileset firstgid='1' source='input'/>"), "not a tileset"},
+    {"path", TMX("<tileset firstgid='1' source='.'/>"), "is missing"},
     {"tiles", "@1 @", "the largest board is 5×5"},
     {"tiles", "@tile\n@", "10000 lines"},
 };

@@ -51,6 +51,11 @@ static void test_scenario(void) {
     sv_assert_contains(run.err, "<stdin>:7:1: a query has nine fields");
     g_assert_cmpint(run.status, ==, 1);
 
+    g_autoptr(GString) junk = g_string_new("version 1\n");
+    for (int i = 0; i <= 10000; i++)
+        g_string_append(junk, "x\n");
+    assert_refuses(sv_test_cli(junk->str, "path", map(), "-", NULL), 1, "10000 other lines are bad");
+
     g_auto(SvTestRun) json = sv_test_cli(text, "path", map(), "-", "--json", "--paths", NULL);
     g_autoptr(JsonNode) root = json_from_string(json.out, NULL);
     g_assert_cmpuint(json_array_get_length(json_node_get_array(root)), ==, 6);

@@ -30,7 +30,7 @@ static void assert_costs(const char *text, const char *expected) {
 
 static void test_maps(void) {
     assert_costs(HEADER ".@G\nTSW\n", "101/010");
-    assert_costs("\xef\xbb\xbfType Octile\r\nwidth\t3 \r\nheight 2\r\n\r\nMAP\r\n.@G  \r\nTSW",
+    assert_costs("\xef\xbb\xbfType Octile\r\nwidth\t3 \r\nheight 2\r\n\r\nMAP\r\n.@g  \r\ntSw",
                  "101/010");
     g_autoptr(SvPathWorld) world = load(HEADER ".@G\nTSW\n", NULL);
     sv_path_row(world->map, 0)[2] = SV_PATH_WALL;
