@@ -221,6 +221,7 @@ SvPage *sv_page_new(SvOpened *opened, const SvExample *example) {
     page->workbench = workbench;
     page->name = g_strdup(opened->name);
     page->path = g_strdup(opened->path);
+    page->bulk = g_steal_pointer(&opened->bulk);
     page->may_overwrite = opened->may_overwrite;
     g_autofree char *adds_record = sv_memory_text(opened->memory, "run-record");
     page->adds_record = g_strcmp0(adds_record, "true") == 0;
@@ -275,6 +276,7 @@ static void finalize(GObject *object) {
     g_free(page->options);
     g_free(page->name);
     g_free(page->path);
+    g_strfreev(page->bulk);
     g_free(page->draft_folder);
     g_free(page->draft_path);
     G_OBJECT_CLASS(sv_page_parent_class)->finalize(object);

@@ -20,6 +20,7 @@ typedef struct {
     SvStamp stamp;
     GKeyFile *memory; // the options that the document had last time, or NULL
     gboolean is_draft;
+    char **bulk; // in place of `path`, the files or the folder that make one document
 } SvOpened;
 
 // Reads `bytes` if there are any and otherwise `path`, with whichever workbench knows them unless

@@ -73,6 +73,7 @@ void sv_opened_free(SvOpened *opened) {
     g_clear_error(&opened->error);
     g_free(opened->path);
     g_free(opened->name);
+    g_strfreev(opened->bulk);
     g_free(opened);
 }
 

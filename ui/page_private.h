@@ -75,6 +75,7 @@ struct _SvPage {
     gboolean is_ready, is_closed;
 
     char *name, *path;
+    char **bulk; // as in SvOpened
     gboolean may_overwrite;
     char *draft_folder, *draft_path;
     int draft_lock;

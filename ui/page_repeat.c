@@ -11,6 +11,7 @@ struct SvOrigin {
     char *name;
     char *path; // of a file that held the document, or NULL
     SvStamp stamp;
+    char **bulk; // or of many
 };
 
 static void clear_origin(gpointer data) {
@@ -21,6 +22,7 @@ static void clear_origin(gpointer data) {
     sv_revision_unref(origin->revision);
     g_free(origin->name);
     g_free(origin->path);
+    g_strfreev(origin->bulk);
 }
 
 static void unref_origin(SvOrigin *origin) {
@@ -41,7 +43,8 @@ void sv_last_run_begin(SvPage *page, SvLastRun *last, SvJob *job, const SvDesign
                          sv_revision_ref(sv_page_revision(page)),
                          sv_page_format_name(page),
                          sv_page_is_modified(page) ? NULL : g_strdup(page->path),
-                         page->watch.stamp};
+                         page->watch.stamp,
+ sv_page_is_modified(page) || page->path ? NULL : g_strdupv(page->bulk)};
     page->workbench->describe(page->self, &origin->recipe);
     if (design)
         sv_command_add_design(origin->recipe.arguments, design);
@@ -87,7 +90,8 @@ static char *compose(const SvLastRun *run, GError **error) {
     const SvRecipe *recipe = &origin->recipe;
     gboolean has_file =
                  origin->path && !recipe->part && sv_stamp_holds(origin->stamp, origin->path),
-             has_text = !has_file && !recipe->reads_nothing;
+             has_bulk = origin->bulk && !recipe->part,
+ has_text = !has_file && !has_bulk && !recipe->reads_nothing;
     g_autoptr(GBytes) input = has_text ? write_input(origin, error) : NULL;
     if (has_text && !input)
         return NULL;
@@ -95,7 +99,9 @@ static char *compose(const SvLastRun *run, GError **error) {
     GString *command = g_string_new("solvarium-cli");
     g_string_append_printf(command, " %s", recipe->arguments->str);
     sv_command_add_journal(command, run->journal);
-    if (!recipe->reads_nothing)
+    for (char **path = origin->bulk; has_bulk && *path; path++)
+        sv_command_add(command, *path);
+    if (!recipe->reads_nothing && !has_bulk)
         sv_command_add(command, has_file ? origin->path : "-");
     if (input)
         attach(command, below, "", input);

@@ -7,12 +7,10 @@ typedef struct {
     SvOpened *opened;
     const SvExample *example;
     gboolean runs;
-    char **bulk; // paths that make one document
 } Request;
 
 static void free_request(gpointer request) {
     sv_opened_free(((Request *)request)->opened);
-    g_strfreev(((Request *)request)->bulk);
     g_free(request);
 }
 
@@ -20,9 +18,9 @@ static void read_request(GTask *task, gpointer window, gpointer data, GCancellab
     const Request *request = data;
     if (request->example && request->example->make)
         request->opened->document = request->example->make();
-    else if (request->bulk)
+    else if (request->opened->bulk)
         request->opened->document =
-            request->opened->workbench->read_bulk(request->bulk, &request->opened->error);
+            request->opened->workbench->read_bulk(request->opened->bulk, &request->opened->error);
     else
         sv_opened_read(request->opened);
     g_task_return_boolean(task, TRUE);
@@ -75,8 +73,11 @@ static gboolean open_in_bulk(SvWindow *self, char *const *paths, gboolean runs) 
             continue;
         g_autofree char *first = g_canonicalize_filename(*paths, NULL);
         g_autofree char *folder = is_folder ? g_strdup(first) : g_path_get_dirname(first);
-        begin(self, (SvOpened){*workbench, .name = g_path_get_basename(folder)},
-              (Request){.runs = runs, .bulk = g_strdupv((char **)paths)});
+        char **bulk = g_new0(char *, count + 1);
+        for (guint i = 0; i < count; i++)
+            bulk[i] = g_canonicalize_filename(paths[i], NULL);
+        begin(self, (SvOpened){*workbench, .name = g_path_get_basename(folder), .bulk = bulk},
+              (Request){.runs = runs});
         return TRUE;
     }
     return FALSE;

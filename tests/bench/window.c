@@ -7,6 +7,7 @@
 //   bench-window frame WHAT          the main view at 1280x800, off screen, in mid-run
 //   bench-window stall WHAT          the main loop's longest turn: opening, running, views, undo
 //   bench-window export WHAT         the main thread's part of the slowest export
+//   bench-window scroll FILE TABLE   the main loop's turn as that table scrolls, after a run
 //   bench-window watch FILE NAME=X.. the wall time of a run at full speed
 #include "kernels/runtime/cpu.h"
 #include "tests/ui/harness.h"
@@ -199,12 +200,30 @@ static double measure_watch(SvPage *page) {
     return sv_now() - start;
 }
 
+// The median. It includes GTK's drawing of the whole window.
+static double measure_scroll(SvPage *page) {
+    sv_page_set_pace(page, 0);
+    sv_page_run(page);
+    SV_UI_WAIT(!sv_page_job(page));
+    sv_ui_click_at(words[2], 20, 40, 1, 1);
+    double times[FRAMES];
+    for (int i = 0; i < FRAMES; i++) {
+        rest(SETTLE_MILLISECONDS);
+        longest_turn = 0;
+        sv_ui_xdotool("click 5");
+        rest(SETTLE_MILLISECONDS);
+        times[i] = longest_turn;
+    }
+    qsort(times, FRAMES, sizeof *times, compare_times);
+    return times[FRAMES / 2];
+}
+
 static double measure_page(const char *name) {
     static const struct {
         const char *name;
         double (*measure)(SvPage *page);
     } modes[] = {{"open", measure_open},   {"idle", measure_idle},     {"frame", measure_frame},
-                 {"stall", measure_stall}, {"export", measure_export}, {"watch", measure_watch}};
+                 {"stall", measure_stall}, {"export", measure_export}, {"watch", measure_watch}, {"scroll", measure_scroll}};
     gsize mode = 0;
     while (!g_str_equal(modes[mode].name, words[0]))
         g_assert_cmpuint(++mode, <, G_N_ELEMENTS(modes));

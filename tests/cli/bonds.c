@@ -89,7 +89,7 @@ static void test_calculations(void) {
         {GAUSSIAN_START " Charge =  0 Multiplicity = 2\n" GAUSSIAN_OH(
              "0.97") " ****** 1 imaginary frequencies (negative Signs) ******\n" GAUSSIAN_END,
          "doubtful,HO,0,2,1,[OH],,the calculation found an imaginary frequency"},
-        {GAUSSIAN_START " Error termination\n", "unreadable,,,,,,,,,,1:1: the output has no whole"},
+        {GAUSSIAN_START " Error termination\n", "1:1: the output has no whole table"},
         {GAUSSIAN_START GAUSSIAN_OH("*****"), "9:8: expected a coordinate"},
         {ORCA_START ORCA_O2 " Total Charge           Charge          ....    0\n"
                             " Multiplicity           Mult            ....    3\n" ORCA_END,

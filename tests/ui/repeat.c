@@ -168,6 +168,27 @@ static void test_every_workbench_repeats(void) {
     }
 }
 
+static void test_reports_repeat(void) {
+    g_mkdir_with_parents(sv_test_path("runs"), 0700);
+    sv_test_write("runs/a.xyz", "2\n\nH 0 0 0\nH 0.74 0 0\n", -1);
+    sv_test_write("runs/b.xyz", "2\n\nH 0 0 0\nH 3 0 0\n", -1);
+    sv_window_open(sv_ui_window(), sv_test_path("runs"), FALSE);
+    sv_ui_click("Reference");
+    sv_ui_click("A File…");
+    sv_ui_choose_file(sv_test_path("runs/a.xyz"));
+    SV_UI_WAIT(sv_page_result(sv_ui_page()) == SV_RESULT_FINISHED);
+    g_autoptr(JsonObject) folder = record_of_last_run();
+    g_autofree char *report = repeat(folder);
+    sv_assert_contains(report, "runs/b.xyz,1,,changed,H2,");
+
+    sv_ui_open_example("path", "Across the Hills");
+    sv_ui_choose("Method", "Level Check");
+    run_to_the_end();
+    g_autoptr(JsonObject) level = record_of_last_run();
+    g_autofree char *findings = repeat(level);
+    sv_assert_contains(findings, ",marker,goal,");
+}
+
 static void test_teaching(void) {
     sv_ui_open(
         sv_test_write("lesson.xml",
@@ -211,6 +232,7 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/repeat/published-table", test_published_table);
     sv_ui_add_test("/repeat/changes", test_changes_in_mid_run_are_carried);
     sv_ui_add_test("/repeat/every-workbench", test_every_workbench_repeats);
+    sv_ui_add_test("/repeat/reports", test_reports_repeat);
     sv_ui_add_test("/repeat/teaching", test_teaching);
     return g_test_run();
 }

@@ -98,6 +98,7 @@ const char *sv_mol_status_label(SvStatus status);
 
 // checking.c
 SvJob *sv_mol_check_start(SvMolBench *bench, const SvJobOptions *common, gconstpointer options);
+void sv_mol_check_describe(const SvMolBench *bench, SvRecipe *recipe);
 void sv_mol_check_take_result(gpointer self, GBytes *result);
 // Sets the Result row and the sentence.
 void sv_mol_check_tell(const SvMolBench *bench);

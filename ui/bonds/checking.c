@@ -35,6 +35,14 @@ SvJob *sv_mol_check_start(SvMolBench *bench, const SvJobOptions *common, gconstp
     return sv_job_new(&sv_bonds_batch_solver, problem, free_problem, common, options);
 }
 
+void sv_mol_check_describe(const SvMolBench *bench, SvRecipe *recipe) {
+    sv_command_add(recipe->arguments, "--report");
+    if (bench->report.reference) {
+        sv_command_add(recipe->arguments, "--reference");
+        sv_command_add(recipe->arguments, bench->report.reference);
+    }
+}
+
 void sv_mol_check_show_figures(const SvMolBench *bench) {
     const gsize *counts = bench->report.counts;
     sv_page_set_quantity(bench->page, 0, _("OK"), (double)counts[SV_STATUS_OK]);

@@ -261,7 +261,9 @@ static SvJob *start(gpointer self, const SvJobOptions *common, gconstpointer opt
 
 static void describe(gpointer self, SvRecipe *recipe) {
     SvMolBench *bench = self;
-    if (document_of(bench)->len > 1)
+    if (bench->report.is_checking)
+        sv_mol_check_describe(bench, recipe);
+    else if (document_of(bench)->len > 1)
         recipe->part = sv_mol_document_of(sv_molecule_copy(sv_mol_bench_record(bench)));
 }
 

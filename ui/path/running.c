@@ -42,6 +42,8 @@ void sv_path_bench_describe(gpointer self, SvRecipe *recipe) {
                                           : sv_path_world_copy(sv_path_bench_world(bench));
     if (!bench->runs_check)
         sv_command_add(recipe->arguments, "--paths");
+    else if (world->queries->len) // its file may be a scenario, which a check does not take
+        recipe->part = sv_path_document_copy(sv_path_bench_document(bench));
     if (bench->runs_scenario)
         return;
     if (world->has_start)
