@@ -240,7 +240,7 @@ static void test_triage(void) {
     wait_for(SV_RESULT_FINISHED);
     sv_ui_click("Problems Only");
     g_assert_cmpstr(sv_ui_text("Record Count"), ==, "3 of 4 records");
-    sv_ui_click_at("Report Table", 220, 12, 1, 1);
+    sv_ui_click_at("Report Table", 235, 12, 1, 1);
     sv_ui_export("Report as CSV", NULL, sv_test_path("report.csv"));
     g_autofree char *report = sv_test_read(sv_test_path("report.csv"));
     g_auto(GStrv) rows = g_strsplit(report, "\n", -1);

@@ -8,11 +8,6 @@ static inline const SvMolecule *sv_mol_document_record(const GPtrArray *document
     return g_bytes_get_data(document->pdata[record], NULL);
 }
 
-// What tells it from the others: its file where it is one of a folder's, and otherwise its title.
-static inline const char *sv_mol_record_name(const SvMolecule *molecule) {
-    return molecule->file ? molecule->file : molecule->title;
-}
-
 // Both take over the molecule.
 GPtrArray *sv_mol_document_of(SvMolecule *molecule);
 GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolecule *molecule);

@@ -286,7 +286,7 @@ static void fill_review(SvMolBench *bench) {
         return;
     g_autoptr(GString) markup = g_string_new(NULL);
     append_finding(markup, sv_mol_status_label(review->status),
-                   sv_mol_record_name(sv_mol_bench_record(bench)));
+                   sv_mol_bench_record(bench)->file ?: sv_mol_bench_record(bench)->title);
     append_finding(markup, _("Why"), review->cells[SV_COLUMN_MESSAGE]);
     append_finding(markup, _("Made"), review->cells[SV_COLUMN_MADE]);
     append_finding(markup, _("Broken"), review->cells[SV_COLUMN_BROKEN]);

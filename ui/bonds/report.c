@@ -11,7 +11,7 @@ typedef struct {
 } Column;
 
 static const Column columns[] = {{"#", SV_COLUMN_RECORD},
-                                 {N_("Record"), SV_COLUMN_TITLE, 16},
+                                 {N_("Record"), SV_COLUMN_TITLE, 18},
                                  {N_("Status"), SV_COLUMN_STATUS, 11},
                                  {N_("Formula"), SV_COLUMN_FORMULA, 14},
                                  {N_("Charge"), SV_COLUMN_CHARGE, 7},
@@ -22,7 +22,7 @@ static const Column columns[] = {{"#", SV_COLUMN_RECORD},
                                  {N_("At Fault"), SV_COLUMN_AT_FAULT, 8, TRUE},
                                  {N_("SMILES"), SV_COLUMN_SMILES, 30},
                                  {N_("Close Calls"), SV_COLUMN_CLOSE_CALLS, 44, TRUE},
-                                 {N_("Message"), SV_COLUMN_MESSAGE, 80, TRUE}};
+                                 {N_("Why"), SV_COLUMN_MESSAGE, 38, TRUE}};
 
 static const struct {
     const char *mark, *label;
@@ -47,7 +47,7 @@ const SvReview *sv_mol_report_review(const SvMolBench *bench, guint record) {
 
 static void append_name(const SvMolBench *bench, guint record, GString *text) {
     const char *name =
-        sv_mol_record_name(sv_mol_document_record(sv_page_document(bench->page), record));
+        sv_mol_rows_name(&bench->report.rows, sv_mol_document_record(sv_page_document(bench->page), record));
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_string_append(text, *valid ? g_strdelimit(valid, "\r\n", ' ') : _("Untitled"));
 }
@@ -78,8 +78,8 @@ static void write_cell(gpointer data, gint64 row, guint place, GString *text) {
     else if (review && column == SV_COLUMN_STATUS)
         g_string_append_printf(text, "%s %s", statuses[review->status].mark,
                                sv_mol_status_label(review->status));
-    else if (review && review->cells[column])
-        g_string_append(text, review->cells[column]);
+    else if (review)
+        g_string_append(text, sv_mol_review_cell(review, column) ?: "");
 }
 
 static SvRole colour_cell(gpointer data, gint64 row, guint place) {
@@ -146,11 +146,19 @@ static void on_heading_clicked(gpointer data, guint place) {
     sv_table_scroll_to_top(report->table);
 }
 
+// Among problems, the columns that tell why come straight after the status.
+static int rank_of(const SvMolRows *rows, SvReviewColumn column) {
+    gboolean tells_why = column == SV_COLUMN_MADE || column == SV_COLUMN_BROKEN || column == SV_COLUMN_MESSAGE;
+    return column <= SV_COLUMN_STATUS || (tells_why && rows->problems_only) ? 0 : 1;
+}
+
 static guint choose_columns(SvMolReport *report) {
     guint count = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
-        if (!columns[i].is_optional || report->rows.filled >> columns[i].column & 1)
-            report->shown[count++] = i;
+    for (int rank = 0; rank <= 1; rank++)
+        for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
+            if (rank_of(&report->rows, columns[i].column) == rank &&
+                (!columns[i].is_optional || report->rows.filled >> columns[i].column & 1))
+                report->shown[count++] = i;
     return count;
 }
 

@@ -30,6 +30,30 @@ const SvReview *sv_mol_rows_review(const SvMolRows *rows, const GPtrArray *docum
                : NULL;
 }
 
+// The last so many parts of a path.
+static const char *path_end(const char *path, int parts) {
+    const char *at = path + strlen(path);
+    while (at > path && (at[-1] != '/' || --parts))
+        at--;
+    return at;
+}
+
+const char *sv_mol_rows_name(const SvMolRows *rows, const SvMolecule *molecule) {
+    return molecule->file ? path_end(molecule->file, 1 + rows->names_folders) : molecule->title;
+}
+
+static gboolean file_names_repeat(const GPtrArray *document) {
+    enum { MOST_SAMPLED = 200 };
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint record = 0; record < MIN(document->len, MOST_SAMPLED); record++) {
+        const char *path = sv_mol_document_record(document, record)->file ?: "";
+        g_hash_table_add(paths, (char *)path);
+        g_hash_table_add(names, (char *)path_end(path, 1));
+    }
+    return 2 * g_hash_table_size(names) <= g_hash_table_size(paths);
+}
+
 // What a row sorts by. Keys lie side by side, since chasing 50,000 pointers would miss a frame.
 typedef struct {
     const char *text;
@@ -39,11 +63,11 @@ typedef struct {
 
 static Key key_of(const SvMolRows *rows, const GPtrArray *document, guint record) {
     const SvReview *review = sv_mol_rows_review(rows, document, record);
-    const char *cell = review ? review->cells[rows->order] : NULL;
+    const char *cell = review ? sv_mol_review_cell(review, rows->order) : NULL;
     if (rows->order == SV_COLUMN_RECORD)
         return (Key){.number = record, record};
     if (rows->order == SV_COLUMN_TITLE)
-        return (Key){sv_mol_record_name(sv_mol_document_record(document, record)), 0, record};
+        return (Key){sv_mol_rows_name(rows, sv_mol_document_record(document, record)), 0, record};
     if (!cell)
         return (Key){.number = G_MAXINT64, record};
     if (rows->order == SV_COLUMN_STATUS)
@@ -65,6 +89,7 @@ static int compare_keys(gconstpointer a, gconstpointer b, gpointer is_reversed) 
 void sv_mol_rows_arrange(SvMolRows *rows, const GPtrArray *document) {
     g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(Key), document->len);
     rows->filled = 0;
+    rows->names_folders = file_names_repeat(document);
     for (guint record = 0; record < document->len; record++) {
         const SvReview *review = sv_mol_rows_review(rows, document, record);
         Key key = key_of(rows, document, record);
@@ -72,7 +97,7 @@ void sv_mol_rows_arrange(SvMolRows *rows, const GPtrArray *document) {
             continue;
         g_array_append_val(keys, key);
         for (int column = 0; review && column < SV_COLUMN_COUNT; column++)
-            rows->filled |= (guint)(review->cells[column] != NULL) << column;
+            rows->filled |= (guint)(sv_mol_review_cell(review, column) != NULL) << column;
     }
     if (rows->order != SV_COLUMN_RECORD || rows->is_reversed)
         g_array_sort_with_data(keys, compare_keys, GINT_TO_POINTER(rows->is_reversed));

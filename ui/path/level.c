@@ -20,7 +20,7 @@ static void draw_marker(SvPaint *paint, const SvPathFinding *finding, gboolean h
            radius = 0.75 * sv_path_marker_radius(paint->scale);
     if (rect.width * rect.height > 1) {
         cairo_rectangle(paint->cr, rect.x, rect.y, rect.width, rect.height);
-        sv_paint_stroke(paint, role, 1.5);
+        sv_paint_stroke(paint, is_reached ? SV_ROLE_RULED_OUT : role, is_reached ? 1 : 1.5);
     }
     if (finding->has_nearest) {
         sv_path_line(paint, x, y, finding->nearest.x + 0.5, finding->nearest.y + 0.5);
