@@ -3,6 +3,7 @@
 
 #include "engine/core/input.h"
 #include "engine/core/output.h"
+#include "ui/start.h"
 
 enum { MOST_COMPARED_BYTES = 32 << 20, WAIT_MILLISECONDS = 50 };
 
@@ -158,8 +159,7 @@ static void on_saved(GObject *object, GAsyncResult *result, gpointer done) {
         g_autoptr(GBytes) loose = sv_source_loose_text(page);
         if (loose && writing->text && g_bytes_equal(loose, writing->text))
             gtk_text_buffer_set_modified(page->source.buffer, FALSE);
-        g_autofree char *uri = g_filename_to_uri(page->path, NULL, NULL);
-        gtk_recent_manager_add_item(gtk_recent_manager_get_default(), uri);
+        sv_start_page_remember(page->path);
         sv_page_mark_saved(page, writing->revision, writing->stamp);
         sv_page_write_memory(page);
     } else {

@@ -75,6 +75,18 @@ static GtkWidget *new_card(const SvWorkbench *workbench) {
     return card;
 }
 
+// The file chooser adds exports too, so the documents are a group of their own.
+void sv_start_page_remember(const char *path) {
+    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    g_autofree char *type = g_content_type_guess(path, NULL, 0, NULL);
+    if (uri)
+        gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri,
+                                    &(GtkRecentData){.mime_type = type,
+                                                     .app_name = "Solvarium",
+                                                     .app_exec = "solvarium %u",
+                                                     .groups = (char *[]){SV_APP_ID, NULL}});
+}
+
 static int compare_recency(gconstpointer one, gconstpointer other) {
     return g_date_time_compare(gtk_recent_info_get_modified((GtkRecentInfo *)other),
                                gtk_recent_info_get_modified((GtkRecentInfo *)one));
@@ -86,7 +98,7 @@ static void list_recent(GtkWidget *row) {
                                compare_recency);
     int shown = 0;
     for (const GList *item = items; item && shown < MOST_RECENT; item = item->next) {
-        if (!gtk_recent_info_has_application(item->data, g_get_application_name()) ||
+        if (!gtk_recent_info_has_group(item->data, SV_APP_ID) ||
             !gtk_recent_info_exists(item->data))
             continue;
         if (!shown++)

@@ -4,3 +4,5 @@
 #include <gtk/gtk.h>
 
 GtkWidget *sv_start_page_new(void);
+// Adds a document to its recent files.
+void sv_start_page_remember(const char *path);

@@ -2,6 +2,7 @@
 #include "ui/window_private.h"
 
 #include "engine/core/input.h"
+#include "ui/start.h"
 
 typedef struct {
     SvOpened *opened;
@@ -43,11 +44,10 @@ static void on_read(GObject *object, GAsyncResult *result, gpointer unused) {
         return;
     }
     SvPage *page = sv_window_add(self, opened, request->example);
-    g_autofree char *uri = opened->path ? g_filename_to_uri(opened->path, NULL, NULL) : NULL;
     if (opened->is_draft)
         sv_page_adopt_draft(page, opened->path);
-    else if (uri)
-        gtk_recent_manager_add_item(gtk_recent_manager_get_default(), uri);
+    else if (opened->path)
+        sv_start_page_remember(opened->path);
     if (request->runs && !opened->error)
         sv_page_run(page);
 }

@@ -1,4 +1,4 @@
-// What makes the window a desktop application: its settings, its About dialog and its shortcuts.
+// What makes the window a desktop application: settings, recent files, About and shortcuts.
 #include "tests/ui/harness.h"
 
 #define G_SETTINGS_ENABLE_BACKEND
@@ -54,6 +54,19 @@ static void test_about_and_shortcuts(void) {
     sv_ui_keys("Escape");
 }
 
+static void test_recent_files_are_documents(void) {
+    const char *board = sv_test_path("board.tiles");
+    g_assert_true(g_file_set_contents(board, "1 2 3 4 5 6 7 0 8\n", -1, NULL));
+    sv_ui_open(board);
+    sv_ui_export("Board", "SVG", sv_test_path("board.svg"));
+    sv_ui_keys("ctrl+w");
+    SV_UI_WAIT(!sv_ui_page());
+    sv_ui_find("Recent");
+    g_assert_false(sv_ui_sees("board.svg"));
+    sv_ui_click("board.tiles");
+    SV_UI_WAIT(sv_ui_page());
+}
+
 int main(int count, char **arguments) {
     // The store starts out damaged: a size out of range, a wrong type, and a style that is none.
     g_autofree char *folder =
@@ -69,5 +82,6 @@ int main(int count, char **arguments) {
     sv_ui_init(&count, &arguments);
     sv_ui_add_test("/desktop/settings", test_settings_outlive_the_window_and_their_damage);
     sv_ui_add_test("/desktop/about-and-shortcuts", test_about_and_shortcuts);
+    sv_ui_add_test("/desktop/recent", test_recent_files_are_documents);
     return g_test_run();
 }
