@@ -182,8 +182,12 @@ static gboolean has_model(gpointer data) {
     return sv_enps_shown_model(data) != NULL;
 }
 
-static gboolean write_xml(gpointer data, FILE *file, GError **error) {
-    g_autofree char *text = sv_enps_write_xml(sv_enps_shown_model(data), error);
+static gpointer take_model(gpointer data) {
+    return sv_enps_model_ref(sv_enps_shown_model(data));
+}
+
+static gboolean write_xml(gpointer model, FILE *file, GError **error) {
+    g_autofree char *text = sv_enps_write_xml(model, error);
     if (text)
         fputs(text, file);
     return text != NULL;
@@ -204,7 +208,8 @@ static gboolean write_for_pep(gpointer data, FILE *file, GError **error) {
 const SvExport sv_enps_exports[] = {
     {N_("Trajectory as CSV"), ".csv", has_rows, write_rows, prepare_rows, free_export},
     {N_("Ranking as CSV"), "-ranking.csv", sv_enps_has_ranking, sv_enps_write_ranking},
-    {N_("Model as XML"), ".xml", has_model, write_xml},
+    {N_("Model as XML"), ".xml", has_model, write_xml, take_model,
+     (GDestroyNotify)sv_enps_model_unref},
     {N_("Model for PeP"), "-plain.pep", has_model, write_for_pep},
     {NULL},
 };

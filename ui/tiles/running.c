@@ -190,11 +190,29 @@ static gboolean has_answers(gpointer self) {
     return FALSE;
 }
 
-static gboolean write_answers(const SvTileBench *bench, SvTileFormat format, FILE *file) {
-    const SvTilePuzzles *puzzles = sv_tiles_document(bench);
+typedef struct {
+    SvTilePuzzles *puzzles;
+    SvTileResult *results;
+} Answers;
+
+static gpointer take_answers(gpointer self) {
+    const SvTileBench *bench = self;
+    Answers answers = {sv_tiles_puzzles_copy(sv_tiles_document(bench))};
+    answers.results = g_memdup2(bench->results, answers.puzzles->count * sizeof(SvTileResult));
+    return g_memdup2(&answers, sizeof answers);
+}
+
+static void free_answers(gpointer data) {
+    g_autofree Answers *answers = data;
+    sv_tiles_puzzles_free(answers->puzzles);
+    g_free(answers->results);
+}
+
+static gboolean write_answers(const Answers *answers, SvTileFormat format, FILE *file) {
+    const SvTilePuzzles *puzzles = answers->puzzles;
     g_autoptr(GString) text = g_string_new(sv_tiles_format_heading(format));
     for (guint i = 0; i < puzzles->count; i++) {
-        SvTileResult result = bench->results[i];
+        SvTileResult result = answers->results[i];
         result.index = i;
         sv_tiles_write_result(text, format, &puzzles->items[i], &result);
     }
@@ -202,19 +220,19 @@ static gboolean write_answers(const SvTileBench *bench, SvTileFormat format, FIL
     return TRUE;
 }
 
-static gboolean write_csv(gpointer bench, FILE *file, GError **error) {
-    return write_answers(bench, SV_TILES_AS_CSV, file);
+static gboolean write_csv(gpointer answers, FILE *file, GError **error) {
+    return write_answers(answers, SV_TILES_AS_CSV, file);
 }
-static gboolean write_json(gpointer bench, FILE *file, GError **error) {
-    return write_answers(bench, SV_TILES_AS_JSON, file);
+static gboolean write_json(gpointer answers, FILE *file, GError **error) {
+    return write_answers(answers, SV_TILES_AS_JSON, file);
 }
-static gboolean write_lines(gpointer bench, FILE *file, GError **error) {
-    return write_answers(bench, SV_TILES_AS_LINES, file);
+static gboolean write_lines(gpointer answers, FILE *file, GError **error) {
+    return write_answers(answers, SV_TILES_AS_LINES, file);
 }
 
 const SvExport sv_tiles_exports[] = {
-    {N_("Moves as CSV"), "-moves.csv", has_answers, write_csv},
-    {N_("Moves as JSON"), "-moves.json", has_answers, write_json},
-    {N_("Moves as Text"), "-moves.txt", has_answers, write_lines},
+    {N_("Moves as CSV"), "-moves.csv", has_answers, write_csv, take_answers, free_answers},
+    {N_("Moves as JSON"), "-moves.json", has_answers, write_json, take_answers, free_answers},
+    {N_("Moves as Text"), "-moves.txt", has_answers, write_lines, take_answers, free_answers},
     {NULL},
 };
