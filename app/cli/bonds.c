@@ -118,6 +118,13 @@ static void tell_tally(const SvBondsBatch *batch, const SvBondsTally *tally) {
                 tally->unfinished, tally->records);
 }
 
+static gboolean replaces_input(const SvCli *cli) {
+    for (char **file = cli->files; *file; file++)
+        if (sv_output_replaces(cli->output_path, *file))
+            return TRUE;
+    return FALSE;
+}
+
 static SvExit run_batch(SvCli *cli, SvBondsBatch *batch, const SvBondsOptions *options) {
     g_autoptr(GError) error = NULL;
     g_autoptr(SvJob) job = sv_job_new(&sv_bonds_batch_solver, batch, NULL, &cli->common, options);
@@ -143,6 +150,10 @@ static SvExit run_batch(SvCli *cli, SvBondsBatch *batch, const SvBondsOptions *o
     if ((is_done && !tally->records) || (tally->failures && !tally->atoms && cli->output_path &&
                                          batch->product == SV_BONDS_MOLECULES))
         return SV_EXIT_FAILED;
+    if ((tally->failures || !is_done) && replaces_input(cli)) {
+        fprintf(stderr, "%s would lose records, and is left as it was\n", cli->output_path);
+        return SV_EXIT_FAILED;
+    }
     SvExit status = sv_cli_finish(job, output, NULL);
     return status == SV_EXIT_ANSWERED && tally->failures ? SV_EXIT_FAILED : status;
 }

@@ -141,6 +141,24 @@ static SvExit read_files(SvCli *cli, Command *command) {
     return SV_EXIT_ANSWERED;
 }
 
+// A Tiled map's art, or a picture's colours, would be gone.
+static gboolean holds_more_than_is_read(const char *path) {
+    g_autoptr(GBytes) bytes = sv_input_load(path, NULL);
+    g_autoptr(SvPathWorld) world = sv_path_load(path, NULL);
+    g_autoptr(GBytes) again = world ? sv_path_write(world, sv_path_format_of_name(path), NULL) : NULL;
+    return !bytes || !again || (!world->map->letters && !g_bytes_equal(bytes, again));
+}
+
+// A scenario that is answered anew keeps its queries, unless some are bad.
+static gboolean would_lose_input(const SvCli *cli, const Command *command) {
+    const char *path = cli->output_path;
+    if (command->map_path && sv_output_replaces(path, command->map_path))
+        return !command->converts || holds_more_than_is_read(path);
+    return command->scenario_path && sv_output_replaces(path, command->scenario_path) &&
+           (command->has_bad_record || command->request.from || command->request.to ||
+            sv_path_format_of_name(path) != SV_PATH_FORMAT_SCENARIO);
+}
+
 static SvExit write_map(const SvCli *cli, Command *command) {
     g_autoptr(GError) error = NULL;
     guint cheapest, dearest;
@@ -285,6 +303,8 @@ static SvExit run(SvCli *cli, char **arguments) {
     SvExit status = command.generate ? SV_EXIT_ANSWERED : read_files(cli, &command);
     if (status != SV_EXIT_ANSWERED)
         return status;
+    if (would_lose_input(cli, &command))
+        return sv_cli_misuse("%s holds more than would be written; give -o another name", cli->output_path);
     if (!sv_path_request_place(&command.request, command.world, &error))
         return sv_cli_fail(error, command.map_path);
     return command.generate || command.converts ? write_map(cli, &command) : solve(cli, &command);

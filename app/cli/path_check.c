@@ -62,6 +62,9 @@ static SvExit check(SvCli *cli, const SvPathRequest *request, const char *file,
 }
 
 SvExit sv_path_check_levels(SvCli *cli, const SvPathRequest *request) {
+    for (char **file = cli->files; *file; file++)
+        if (sv_output_replaces(cli->output_path, *file))
+            return sv_cli_misuse("%s is a map; give -o another name", *file);
     g_autoptr(GString) text = g_string_new(NULL);
     SvPathReport report = {sv_path_layout_of(cli) == SV_PATH_JSON ? SV_PATH_JSON : SV_PATH_CSV,
                            .is_of_levels = TRUE};

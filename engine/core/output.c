@@ -92,6 +92,12 @@ gboolean sv_output_save(const char *path, const char *data, gsize length, GError
     return sv_output_commit(output, error);
 }
 
+gboolean sv_output_replaces(const char *path, const char *input) {
+    struct stat ours, theirs;
+    return path && stat(path, &ours) == 0 && S_ISREG(ours.st_mode) && stat(input, &theirs) == 0 &&
+           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
 void sv_append_csv_text(GString *out, const char *text) {
     gboolean is_formula = *text && strchr("=+-@\t\r", *text);
     gboolean needs_quotes = is_formula || strpbrk(text, ",\"\r\n");

@@ -22,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SvOutput, sv_output_close)
 // Opens, writes and commits.
 gboolean sv_output_save(const char *path, const char *data, gsize length, GError **error);
 
+// Whether writing to `path`, which may be NULL, would replace the file `input`.
+gboolean sv_output_replaces(const char *path, const char *input);
+
 // One CSV field of text. Text that a spreadsheet would run as a formula gets an apostrophe first.
 void sv_append_csv_text(GString *out, const char *text);
 // A JSON string, with its quotes.

@@ -23,10 +23,12 @@ SvPathBits sv_path_bits_of_walls(const SvPathMap *map) {
     memset(bits.words, 0xff, sizeof *bits.words * bits.line_words * bits.lines);
     for (int line = 1; line <= map->height; line++) {
         guint64 *words = bits.words + line * bits.line_words;
-        for (int x = 0; x < map->stride; x += 8) {
-            guint64 free_cells = gather_free(map->costs + line * map->stride + x) &
-                                 (0xff >> MAX(x + 8 - map->stride, 0));
-            words[x / SQUARE] &= ~(free_cells << x % SQUARE);
+        for (int x = 0; x < map->stride; x += SQUARE) {
+            const guint8 *costs = map->costs + line * map->stride + x;
+            guint64 free_cells = 0;
+            SV_UNROLLED_FOR (part, SQUARE / 8)
+                free_cells |= (guint64)gather_free(costs + 8 * part) << 8 * part;
+            words[x / SQUARE] = ~(free_cells & G_MAXUINT64 >> MAX(x + SQUARE - map->stride, 0));
         }
     }
     return bits;

@@ -32,7 +32,7 @@ typedef struct {
 GArray *sv_path_read_scenario(GBytes *bytes, const SvPathMap *map, GError **error);
 // The path of the map that lies beside a scenario's file.
 char *sv_path_find_map(const char *scenario_path, GBytes *bytes, GError **error);
-// Leaves out the routes that were not found, for which the format has no length.
+// The format has no length for a route that was not found, so that is -1.
 void sv_path_write_scenario(GString *out, const SvPathRoute *route, const SvPathMap *map,
                             const char *map_name);
 #define SV_PATH_SCENARIO_HEADER "version 1\n"

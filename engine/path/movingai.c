@@ -3,7 +3,6 @@
 
 #include "engine/core/input.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { SCENARIO_FIELDS = 9, MOST_QUERIES = 1 << 23, MOST_BAD_LINES = 10000 };
@@ -94,22 +93,31 @@ static gboolean read_header(Line *line, int *width, int *height, GError **error)
                       *height < 0 ? "height" : "width");
 }
 
-// One more than the cost; 0 for no letter of the format. Swamp can be walked into, and water not.
-static guint8 meaning_of(char letter) {
-    static const guint8 meanings[256] = {['.'] = 2, ['G'] = 2, ['g'] = 2, ['S'] = 2, ['s'] = 2, ['@'] = 1,
-                                     ['O'] = 1, ['o'] = 1, ['T'] = 1, ['t'] = 1, ['W'] = 1, ['w'] = 1};
-    return meanings[(guchar)letter];
+// In either case. Swamp can be walked into, and water not. Without branches, a row is read a vector
+// at a time.
+static inline guint8 is_free_letter(guint8 letter) {
+    guint8 lower = letter | 0x20;
+    return (letter == '.') | (lower == 'g') | (lower == 's');
+}
+
+static inline guint8 is_wall_letter(guint8 letter) {
+    guint8 lower = letter | 0x20;
+    return (letter == '@') | (lower == 'o') | (lower == 't') | (lower == 'w');
 }
 
 static gboolean read_row(const Line *line, SvPathMap *map, int y, GError **error) {
-    int length = (int)MIN(line->end - line->begin, G_MAXINT);
-    guint8 *row = sv_path_row(map, y);
-    for (int x = 0; x < MIN(length, map->width); x++) {
-        guint8 meaning = meaning_of(line->begin[x]);
-        if (!meaning)
-            return sv_fail_at(error, SV_ERROR_INPUT, place_of(line, line->begin + x),
-                              "a cell is one of . G S (free) or @ O T W (blocked)");
-        row[x] = meaning - 1;
+    int length = (int)MIN(line->end - line->begin, G_MAXINT), count = MIN(length, map->width);
+    const char *letters = line->begin;
+    guint8 *row = sv_path_row(map, y), are_known = TRUE;
+    for (int x = 0; x < count; x++) {
+        are_known &= is_free_letter(letters[x]) | is_wall_letter(letters[x]);
+        row[x] = is_free_letter(letters[x]);
+    }
+    if (!are_known) {
+        while (is_free_letter(*letters) || is_wall_letter(*letters))
+            letters++;
+        return sv_fail_at(error, SV_ERROR_INPUT, place_of(line, letters),
+                          "a cell is one of . G S (free) or @ O T W (blocked)");
     }
     return length == map->width ||
            sv_fail_at(error, SV_ERROR_INPUT, place_of(line, line->begin + MIN(length, map->width)),
@@ -146,12 +154,16 @@ GBytes *sv_path_write_map(const SvPathMap *map) {
     GString *out = g_string_new(NULL);
     const guchar *letters = map->letters ? g_bytes_get_data(map->letters, NULL) : NULL;
     g_string_printf(out, "type octile\nheight %d\nwidth %d\nmap\n", map->height, map->width);
+    gsize header_bytes = out->len;
+    char *at = g_string_set_size(out, header_bytes + (gsize)(map->width + 1) * map->height)->str + header_bytes;
     for (int y = 0; y < map->height; y++) {
-        for (int x = 0; x < map->width; x++) {
-            guint8 cost = sv_path_row(map, y)[x], old = letters ? *letters++ : 0;
-            g_string_append_c(out, meaning_of((char)old) == cost + 1 ? old : cost ? '.' : '@');
+        const guint8 *row = sv_path_row(map, y);
+        for (int x = 0, width = map->width; x < width; x++) {
+            guint8 old = letters ? letters[(gsize)y * width + x] : 0;
+            at[x] = (char)(row[x] ? is_free_letter(old) ? old : '.' : is_wall_letter(old) ? old : '@');
         }
-        g_string_append_c(out, '\n');
+        at += map->width;
+        *at++ = '\n';
     }
     return g_string_free_to_bytes(out);
 }
@@ -285,10 +297,9 @@ void sv_path_write_scenario(GString *out, const SvPathRoute *route, const SvPath
     char length[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *name = g_strdelimit(g_strdup(map_name), "\t\r\n", ' ');
     const SvPathQuery *query = &route->query;
-    if (route->is_found)
-        g_string_append_printf(out, "%.0f\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%s\n",
-                               floor(route->length / LENGTH_OF_A_BUCKET), name, map->width,
-                               map->height, query->start.x, query->start.y, query->goal.x,
-                               query->goal.y,
-                               g_ascii_formatd(length, sizeof length, "%.8f", route->length));
+    double found = route->is_found ? route->length : -1;
+    g_string_append_printf(out, "%" G_GINT64_FORMAT "\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%s\n",
+                           (gint64)(found / LENGTH_OF_A_BUCKET), name, map->width,
+                           map->height, query->start.x, query->start.y, query->goal.x,
+                           query->goal.y, g_ascii_formatd(length, sizeof length, "%.8f", found));
 }

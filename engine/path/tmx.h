@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     int cost;
     gboolean is_unmarked; // so that a name makes no marker
+    double across, down;  // the offset of its objects, in pixels
 } SvTmxMeaning;
 
 // tmx_words.c. Case does not matter, and `words` is a list such as "|wall|walls|".

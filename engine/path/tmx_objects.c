@@ -243,6 +243,8 @@ gboolean sv_tmx_read_object(SvTmxReader *reader, const SvXml *element, SvTmxMean
     Box box = {};
     if (!read_placing(reader, &object, error))
         return FALSE;
+    object.x += meaning.across;
+    object.y += meaning.down;
     if (is_called(&object, "|query|") && !is_called(&object, "|marker|"))
         return add_query(reader, &object, error);
     if (!read_box(reader, &object, &box, error))

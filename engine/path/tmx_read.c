@@ -41,6 +41,15 @@ static gboolean is_group(const SvXml *element) {
     return sv_xml_is(element, "group") || sv_xml_is(element, "objectgroup");
 }
 
+// That of a group moves its tiles too, and so changes nothing among them.
+static gboolean read_offset(const SvTmxReader *reader, const SvXml *layer, SvTmxMeaning *meaning,
+                            GError **error) {
+    if (!sv_xml_is(layer, "objectgroup") || reader->is_isometric)
+        return TRUE;
+    return (!sv_xml_attribute(layer, "offsetx") || sv_tmx_read_number(layer, "offsetx", &meaning->across, error)) &&
+           (!sv_xml_attribute(layer, "offsety") || sv_tmx_read_number(layer, "offsety", &meaning->down, error));
+}
+
 static gboolean read_children(SvTmxReader *reader, const SvXml *parent, SvTmxMeaning inherited,
                               GError **error) {
     SV_XML_FOR_CHILDREN (child, parent) {
@@ -53,6 +62,7 @@ static gboolean read_children(SvTmxReader *reader, const SvXml *parent, SvTmxMea
                       read_layer(reader, child, meaning.cost, error);
         else if (is_group(child))
             is_well = sv_tmx_read_meaning(reader, child, &meaning, error) &&
+                      read_offset(reader, child, &meaning, error) &&
                       read_children(reader, child, meaning, error);
         if (!is_well)
             return FALSE;

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+// So that the last row can be read 64 cells at a time.
+enum { SPARE_BYTES = 64 };
+
 SvPathMap *sv_path_map_new(gint64 width, gint64 height, guint8 cost, GError **error) {
     if (MIN(width, height) < 1 || MAX(width, height) > SV_PATH_MOST_SIDE) {
         sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){},
@@ -12,8 +15,7 @@ SvPathMap *sv_path_map_new(gint64 width, gint64 height, guint8 cost, GError **er
     }
     SvPathMap *map = g_atomic_rc_box_new0(SvPathMap);
     *map = (SvPathMap){(int)width, (int)height, (int)width + 2};
-    // Spare bytes let the last row be read a word at a time.
-    map->costs = g_malloc0(sv_path_cell_count(map) + sizeof(guint64));
+    map->costs = g_malloc0(sv_path_cell_count(map) + SPARE_BYTES);
     for (int y = 0; cost && y < height; y++)
         memset(sv_path_row(map, y), cost, width);
     return map;
@@ -21,7 +23,7 @@ SvPathMap *sv_path_map_new(gint64 width, gint64 height, guint8 cost, GError **er
 
 SvPathMap *sv_path_map_copy(const SvPathMap *map) {
     SvPathMap *copy = g_atomic_rc_box_dup(sizeof *map, (SvPathMap *)map);
-    copy->costs = g_memdup2(map->costs, sv_path_cell_count(map) + sizeof(guint64));
+    copy->costs = g_memdup2(map->costs, sv_path_cell_count(map) + SPARE_BYTES);
     copy->letters = map->letters ? g_bytes_ref(map->letters) : NULL;
     return copy;
 }

@@ -124,6 +124,14 @@ static void test_titles_stay_text(void) {
     }
 }
 
+static void test_input_is_not_lost(void) {
+    const char *text = WATER "2\n\nO 0 0\n", *path = sv_test_write("own.xyz", text, -1);
+    g_auto(SvTestRun) run = sv_test_cli(NULL, "bonds", path, "-o", path, NULL);
+    g_autofree char *kept = sv_test_read(path);
+    g_assert_cmpstr(kept, ==, text);
+    g_assert_cmpint(run.status, ==, 1);
+}
+
 static void test_as_people_save_them(void) {
 #define NEON "neon\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    0.0000    0.0000    1.0000 Ne\nM  END\n"
     static const char *const cases[][2] = {
@@ -235,6 +243,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/cli/bonds/calculations", test_calculations);
     g_test_add_func("/cli/bonds/titles-stay-text", test_titles_stay_text);
     g_test_add_func("/cli/bonds/as-people-save-them", test_as_people_save_them);
+    g_test_add_func("/cli/bonds/input-is-not-lost", test_input_is_not_lost);
     g_test_add_func("/cli/bonds/triage", test_triage);
     g_test_add_func("/cli/bonds/stated-spin", test_stated_spin);
     g_test_add_func("/cli/bonds/reference-in-order", test_reference_in_order);

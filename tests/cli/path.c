@@ -78,6 +78,18 @@ static void test_files(void) {
     g_assert_cmpstr(written, ==, "version 1\n1\tmy yard.map\t5\t3\t0\t0\t2\t0\t4.00000000\n");
 }
 
+static void test_input_is_not_lost(void) {
+    const char *tiled = sv_test_write("art.tmx", "<map width='2' height='1' tilewidth='8' tileheight='8'><imagelayer/></map>", -1),
+               *own = sv_test_path("own.tmx");
+    assert_refuses(sv_test_cli(NULL, "path", tiled, "--convert", "-o", tiled, NULL), 2, "holds more");
+    assert_answers(sv_test_cli(NULL, "path", tiled, "--convert", "-o", own, NULL), "");
+    assert_answers(sv_test_cli(NULL, "path", own, "--marker", "a=1,0", "--convert", "-o", own, NULL), "");
+    const char *scenario = sv_test_write("a.scen", QUERY("0\t0\t4\t0"), -1);
+    assert_answers(sv_test_cli(NULL, "path", map(), scenario, "-o", scenario, NULL), "");
+    g_autofree char *answered = sv_test_read(scenario);
+    sv_assert_contains(answered, "\t0\t0\t4\t0\t-1.00000000\n");
+}
+
 static void test_terrain(void) {
     const char *path = sv_test_path("hills.tmx");
     assert_refuses(
@@ -141,6 +153,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/cli/path/one-query", test_one_query);
     g_test_add_func("/cli/path/scenario", test_scenario);
     g_test_add_func("/cli/path/files", test_files);
+    g_test_add_func("/cli/path/input-is-not-lost", test_input_is_not_lost);
     g_test_add_func("/cli/path/terrain", test_terrain);
     g_test_add_func("/cli/path/flow", test_flow);
     g_test_add_func("/cli/path/nearest-and-size", test_nearest_and_size);

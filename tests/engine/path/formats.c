@@ -71,6 +71,7 @@ static void test_tmx_objects(void) {
     sv_test_write("crate.tx", "<template><tileset firstgid='3' source='set.tsx'/><object gid='3' width='10' height='20'/></template>", -1);
     sv_test_write("coin.tx", "<template><object name='coin'><point/></object></template>", -1);
     assert_costs(TMX("<objectgroup><object template='crate.tx' x='10'/></objectgroup>"), "101/111");
+    assert_costs(TMX("<objectgroup offsetx='20' offsety='20'><object template='crate.tx'/></objectgroup>"), "111/110");
     assert_costs(TMX("<objectgroup name='walls'><object x='21' width='2' height='40'/>"
                      "<object x='10' y='20' width='20' height='10' rotation='90'/></objectgroup>"), "110/010");
     g_autoptr(SvPathWorld) world = load(
