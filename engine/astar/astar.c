@@ -39,11 +39,14 @@ static void release(SvAstar *astar, gpointer memory) {
 }
 
 static gpointer reserve(SvAstar *astar, gsize bytes) {
-    if (astar->setup.stream)
-        return sv_stream_alloc(astar->setup.stream, bytes);
-    if (bytes < HUGE_PAGE_BYTES)
-        return sv_alloc_lines(bytes);
-    // A table is read at random, which small pages make several times slower.
+    return astar->setup.stream ? sv_stream_alloc(astar->setup.stream, bytes) : sv_alloc_lines(bytes);
+}
+
+// A table is read at random, which small pages make several times slower. But a huge page takes a
+// millisecond to clear, which is too long for what may hardly be used.
+static gpointer reserve_huge(SvAstar *astar, gsize bytes) {
+    if (astar->setup.stream || bytes < HUGE_PAGE_BYTES)
+        return reserve(astar, bytes);
     bytes = SV_ROUND_UP(bytes, HUGE_PAGE_BYTES);
     gpointer memory = aligned_alloc(HUGE_PAGE_BYTES, bytes);
     if (memory)
@@ -200,7 +203,7 @@ static gpointer reserve_store(SvAstar *astar, SvAstarArray array, gsize size) {
     gsize bytes = store_bytes(astar, array, size);
     gboolean fits =
         size <= (gsize)1 << MOST_ITEMS_BITS && astar->bytes + bytes <= astar->setup.most_bytes;
-    gpointer words = fits ? reserve(astar, bytes) : NULL;
+    gpointer words = fits ? reserve_huge(astar, bytes) : NULL;
     astar->bytes += words ? bytes : 0;
     return words;
 }

@@ -38,6 +38,9 @@ SvPathFinder *sv_path_cell_finder_new(const SvPathFinder *base, gboolean is_blin
 SvPathFinder *sv_path_jump_finder_new(const SvPathFinder *base);
 SvPathFinder *sv_path_graph_finder_new(const SvPathFinder *base, guint query_count, GError **error);
 
+// Tries a new jump finder on a few of the queries, to see whether they expand so few nodes each.
+gboolean sv_path_jumps_are_few(SvPathFinder *finder, const GArray *queries, guint most_for_one);
+
 // What tells apart the finders that run on kernels/astar.
 typedef struct {
     gsize bytes;               // of its struct

@@ -8,7 +8,9 @@
 #include "kernels/runtime/cpu.h"
 #include "kernels/runtime/pool.h"
 
-enum { NO_DIRECTION = SV_PATH_DIRECTIONS, NODES_BETWEEN_CLOCKS = 256, FIRST_TABLE_BITS = 10 };
+#include <string.h>
+
+enum { NO_DIRECTION = SV_PATH_DIRECTIONS, NODES_BETWEEN_CLOCKS = 256, FIRST_TABLE_BITS = 9, MEMO_BITS = 14 };
 
 typedef struct {
     guint64 g;
@@ -21,11 +23,21 @@ typedef struct {
     guint32 node;
 } Open;
 
+// How a slanted run ends if no goal is in its way.
+typedef struct {
+    guint32 key; // of its cell and direction
+    guint16 steps;
+    guint16 is_at_jump_point; // rather than before a wall
+} Slant;
+
 // One search. Nodes are numbered from 1, and a cell that is reached more cheaply gets a new one.
 typedef struct {
     guint32 *table; // the newest node of each cell, hashed: few cells are ever reached
     guint table_bits;
-    GArray *nodes, *heap;
+    Node *nodes;
+    Open *heap;
+    guint32 node_count, open_count, room; // the last for either
+    Slant *memo; // hashed; searches on one map make the same runs again and again
     SvPathTrip *trip; // NULL when it is over
     guint64 expanded;
 } __attribute__((aligned(64))) Jumper;
@@ -41,7 +53,7 @@ typedef struct {
 } JumpFinder;
 
 static Node *node_at(const Jumper *jumper, guint32 number) {
-    return &g_array_index(jumper->nodes, Node, number);
+    return jumper->nodes + number;
 }
 
 static guint32 *slot_of(const Jumper *jumper, SvPathPoint point) {
@@ -57,29 +69,35 @@ static gboolean is_newest(const Jumper *jumper, guint32 number) {
 }
 
 static void make_table(Jumper *jumper, guint bits) {
-    g_free(jumper->table);
-    jumper->table = g_new0(guint32, (gsize)1 << bits);
+    guint32 slots = 1u << bits;
+    if (slots / 2 > jumper->room) {
+        jumper->room = slots / 2;
+        jumper->table = g_renew(guint32, jumper->table, slots);
+        jumper->nodes = g_renew(Node, jumper->nodes, jumper->room);
+        jumper->heap = g_renew(Open, jumper->heap, jumper->room);
+    }
+    memset(jumper->table, 0, slots * sizeof *jumper->table);
     jumper->table_bits = bits;
-    for (guint32 number = 1; number < jumper->nodes->len; number++)
+    for (guint32 number = 1; number < jumper->node_count; number++)
         *slot_of(jumper, node_at(jumper, number)->point) = number;
 }
 
 // Of equal f, the newer node goes first: it is the nearer to the goal.
 static gboolean goes_before(Open a, Open b) {
-    return a.f < b.f || (a.f == b.f && a.node > b.node);
+    return (a.f < b.f) | ((a.f == b.f) & (a.node > b.node));
 }
 
-static void push(GArray *heap, Open open) {
-    Open *items = (Open *)g_array_set_size(heap, heap->len + 1)->data;
-    guint at = heap->len - 1;
+static void push(Jumper *jumper, Open open) {
+    Open *items = jumper->heap;
+    guint at = jumper->open_count++;
     for (; at && goes_before(open, items[(at - 1) / 2]); at = (at - 1) / 2)
         items[at] = items[(at - 1) / 2];
     items[at] = open;
 }
 
-static void pop(GArray *heap) {
-    Open *items = (Open *)heap->data, last = items[heap->len - 1];
-    guint at = 0, count = heap->len - 1;
+static void pop(Jumper *jumper) {
+    guint at = 0, count = --jumper->open_count;
+    Open *items = jumper->heap, last = items[count];
     for (guint child; (child = 2 * at + 1) < count; at = child) {
         child += goes_before(items[child + 1], items[child]);
         if (!goes_before(items[child], last))
@@ -87,7 +105,6 @@ static void pop(GArray *heap) {
         items[at] = items[child];
     }
     items[at] = last;
-    g_array_set_size(heap, count);
 }
 
 static gboolean is_wall(const JumpFinder *self, SvPathPoint point, int dx, int dy) {
@@ -151,20 +168,40 @@ static guint branch(guint direction, int which) {
     return direction >= SV_PATH_SIDES ? turned(direction, which) : turned(direction, 1 + 2 * which);
 }
 
-SV_INLINE int run_slanted(const JumpFinder *self, SvPathPoint point, guint direction,
-                          SvPathPoint goal) {
+SV_INLINE Slant walk_slanted(const JumpFinder *self, SvPathPoint point, guint direction) {
     const SvPathGrid *grid = &self->finder.grid;
+    const SvPathPoint nowhere = {-1, -1};
     gboolean may_be_forced = direction >= SV_PATH_SIDES && grid->open_sides == 1;
-    for (int steps = 1; sv_path_step(grid, sv_path_cell(self->finder.map, point), direction);
-         steps++) {
+    Slant slant = {};
+    while (!slant.is_at_jump_point && sv_path_step(grid, sv_path_cell(self->finder.map, point), direction)) {
         point = sv_path_moved(point, direction, 1);
-        if (sv_path_same(point, goal) || run_straight(self, point, branch(direction, 0), goal) ||
-            run_straight(self, point, branch(direction, 1), goal) ||
+        slant.steps++;
+        slant.is_at_jump_point = run_straight(self, point, branch(direction, 0), nowhere) ||
+            run_straight(self, point, branch(direction, 1), nowhere) ||
             (may_be_forced &&
-             has_way_among(self, point, forced_directions(self, point, direction))))
-            return steps;
+             has_way_among(self, point, forced_directions(self, point, direction)));
     }
-    return 0;
+    return slant;
+}
+
+// The goal can be seen only from where the run first comes level with it.
+SV_INLINE int run_slanted(const JumpFinder *self, Jumper *jumper, SvPathPoint from, guint direction,
+                          SvPathPoint goal) {
+    guint32 key = sv_path_cell(self->finder.map, from) * SV_PATH_DIRECTIONS + direction;
+    Slant *slant = jumper->memo + (key * 0x9e3779b1u >> (32 - MEMO_BITS));
+    if (slant->key != key) {
+        *slant = walk_slanted(self, from, direction);
+        slant->key = key;
+    }
+    int level = (goal.x - from.x) * sv_path_dx(direction);
+    if (direction >= SV_PATH_SIDES)
+        level = MIN(level, (goal.y - from.y) * sv_path_dy(direction));
+    SvPathPoint point = sv_path_moved(from, direction, level);
+    if (level > 0 && level <= slant->steps &&
+        (sv_path_same(point, goal) || run_straight(self, point, branch(direction, 0), goal) ||
+         run_straight(self, point, branch(direction, 1), goal)))
+        return level;
+    return slant->is_at_jump_point ? slant->steps : 0;
 }
 
 static guint64 cost_between(const JumpFinder *self, SvPathPoint a, SvPathPoint b) {
@@ -172,14 +209,14 @@ static guint64 cost_between(const JumpFinder *self, SvPathPoint a, SvPathPoint b
 }
 
 static void reach(const JumpFinder *self, Jumper *jumper, Node node) {
-    if (jumper->nodes->len >> (jumper->table_bits - 1))
+    if (jumper->node_count >> (jumper->table_bits - 1))
         make_table(jumper, jumper->table_bits + 2);
     guint32 *known = slot_of(jumper, node.point);
     if (*known && node_at(jumper, *known)->g <= node.g)
         return;
-    *known = jumper->nodes->len;
-    g_array_append_val(jumper->nodes, node);
-    push(jumper->heap,
+    *known = jumper->node_count;
+    jumper->nodes[jumper->node_count++] = node;
+    push(jumper,
          (Open){node.g + cost_between(self, node.point, jumper->trip->route->query.goal), *known});
 }
 
@@ -193,7 +230,7 @@ static void expand(const JumpFinder *self, Jumper *jumper, guint32 number) {
     SV_UNROLLED_FOR (direction, SV_PATH_DIRECTIONS) {
         if (!(ways >> direction & 1))
             continue;
-        int steps = is_slanted(self, direction) ? run_slanted(self, node.point, direction, goal)
+        int steps = is_slanted(self, direction) ? run_slanted(self, jumper, node.point, direction, goal)
                                                 : run_straight(self, node.point, direction, goal);
         SvPathPoint point = sv_path_moved(node.point, direction, steps);
         if (steps)
@@ -205,9 +242,9 @@ static void expand(const JumpFinder *self, Jumper *jumper, guint32 number) {
 }
 
 static void start_trip(const JumpFinder *self, Jumper *jumper, SvPathTrip *trip) {
-    g_array_set_size(jumper->nodes, 1);
+    jumper->node_count = 1;
+    jumper->open_count = 0;
     make_table(jumper, FIRST_TABLE_BITS);
-    g_array_set_size(jumper->heap, 0);
     jumper->trip = trip;
     reach(self, jumper, (Node){0, trip->route->query.start, 0, NO_DIRECTION});
 }
@@ -215,24 +252,23 @@ static void start_trip(const JumpFinder *self, Jumper *jumper, SvPathTrip *trip)
 static void end_trip(Jumper *jumper, guint32 last) {
     SvPathTrip *trip = g_steal_pointer(&jumper->trip);
     trip->route->is_found = last != 0;
-    trip->route->cost = node_at(jumper, last)->g;
-    trip->states = g_array_new(FALSE, FALSE, sizeof(SvPathPoint));
+    trip->route->cost = last ? node_at(jumper, last)->g : 0;
+    trip->states = g_array_sized_new(FALSE, FALSE, sizeof(SvPathPoint), 32);
     for (; last; last = node_at(jumper, last)->parent)
         g_array_append_val(trip->states, node_at(jumper, last)->point);
     trip->is_searched = TRUE;
 }
 
 static void take_step(const JumpFinder *self, Jumper *jumper) {
-    GArray *heap = jumper->heap;
-    guint32 number = heap->len ? g_array_index(heap, Open, 0).node : 0;
+    guint32 number = jumper->open_count ? jumper->heap->node : 0;
     if (!number || sv_path_same(node_at(jumper, number)->point, jumper->trip->route->query.goal)) {
         end_trip(jumper, number);
         return;
     }
-    pop(heap);
+    pop(jumper);
     expand(self, jumper, number);
-    while (heap->len && !is_newest(jumper, g_array_index(heap, Open, 0).node))
-        pop(heap);
+    while (jumper->open_count && !is_newest(jumper, jumper->heap->node))
+        pop(jumper);
 }
 
 static void work(gpointer data, int worker) {
@@ -274,16 +310,16 @@ static void unfold(SvPathFinder *finder, SvPathTrip *trip) {
 
 static void look(SvPathFinder *finder, SvPathSight *sight) {
     const Jumper *jumper = ((JumpFinder *)finder)->jumpers;
-    guint count = jumper->nodes->len;
+    guint count = jumper->node_count;
     g_autofree guint64 *costs = g_new(guint64, count);
     g_autofree SvPathPoint *points = g_new(SvPathPoint, count);
     for (guint i = 0; i < count; i++) {
-        points[i] = node_at(jumper, i)->point;
+        points[i] = i ? node_at(jumper, i)->point : (SvPathPoint){};
         costs[i] = i && is_newest(jumper, i) ? node_at(jumper, i)->g : SV_PATH_FAR;
     }
     sv_path_sight_fill(sight, finder->map, costs, points, count);
-    for (guint i = 0; i < jumper->heap->len; i++) {
-        Open open = g_array_index(jumper->heap, Open, i);
+    for (guint i = 0; i < jumper->open_count; i++) {
+        Open open = jumper->heap[i];
         const Node *node = node_at(jumper, open.node);
         sv_path_sight_open(sight, node->point, node->g, open.f - node->g, i == 0 && jumper->trip);
     }
@@ -303,8 +339,9 @@ static void free_finder(SvPathFinder *finder) {
         g_free(self->stops[i].words);
     for (Jumper *jumper = self->jumpers; jumper < self->jumpers + self->jumper_count; jumper++) {
         g_free(jumper->table);
-        g_array_unref(jumper->nodes);
-        g_array_unref(jumper->heap);
+        g_free(jumper->nodes);
+        g_free(jumper->heap);
+        g_free(jumper->memo);
     }
     g_aligned_free(self->jumpers);
     g_free(self);
@@ -340,9 +377,28 @@ SvPathFinder *sv_path_jump_finder_new(const SvPathFinder *base) {
     g_free(walls[1].words);
     self->jumper_count = MIN(base->most_at_once, (guint)sv_job_threads(base->job));
     self->jumpers = g_aligned_alloc0(self->jumper_count, sizeof(Jumper), _Alignof(Jumper));
-    for (Jumper *jumper = self->jumpers; jumper < self->jumpers + self->jumper_count; jumper++) {
-        jumper->nodes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Node)), 1);
-        jumper->heap = g_array_new(FALSE, FALSE, sizeof(Open));
-    }
+    for (guint i = 0; i < self->jumper_count; i++)
+        self->jumpers[i].memo = g_new0(Slant, 1 << MEMO_BITS);
     return &self->finder;
+}
+
+gboolean sv_path_jumps_are_few(SvPathFinder *finder, const GArray *queries, guint most_for_one) {
+    enum { SAMPLES = 12 };
+    JumpFinder *self = (JumpFinder *)finder;
+    Jumper *jumper = self->jumpers;
+    guint64 most = 0;
+    for (guint64 i = 0; i < SAMPLES; i++) {
+        SvPathRoute route = {g_array_index(queries, SvPathQuery, (2 * i + 1) * queries->len / (2 * SAMPLES))};
+        SvPathTrip trip = {&route};
+        if (is_wall(self, route.query.start, 0, 0) || is_wall(self, route.query.goal, 0, 0))
+            continue;
+        most += most_for_one;
+        for (start_trip(self, jumper, &trip); jumper->trip && jumper->expanded <= SAMPLES * most_for_one;)
+            take_step(self, jumper);
+        jumper->trip = NULL;
+        g_clear_pointer(&trip.states, g_array_unref);
+    }
+    gboolean are_few = jumper->expanded < most;
+    jumper->expanded = 0;
+    return are_few;
 }

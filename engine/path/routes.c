@@ -10,6 +10,7 @@
 enum {
     LEAST_QUERIES_FOR_CORNERS = 100,
     LEAST_QUERIES_FOR_A_GRAPH_OF_CELLS = 1000,
+    MOST_NODES_FOR_QUICK_JUMPS = 150,
     TRIPS_FOR_A_THREAD = 128,
     TRIPS_FOR_THE_GPU = 1 << 14,
     TRIPS_IN_A_PART = 8,
@@ -57,6 +58,15 @@ static SvPathMethod choose_method(const SvPathGrid *grid, gboolean is_uniform, g
                                                                                 : SV_PATH_JUMPS;
 }
 
+// On open ground a search by jumps is over before one on the graph has got going.
+static SvPathFinder *jump_finder_if_quick(const SvPathFinder *base, const GArray *queries) {
+    SvPathFinder *finder = sv_path_jump_finder_new(base);
+    if (sv_path_jumps_are_few(finder, queries, MOST_NODES_FOR_QUICK_JUMPS))
+        return finder;
+    finder->free(finder);
+    return NULL;
+}
+
 static gboolean make_finder(Run *run, Runner *runner, GError **error) {
     guint cheapest, dearest, count = run->problem->queries->len;
     sv_path_map_cost_range(run->map, &cheapest, &dearest);
@@ -65,6 +75,11 @@ static gboolean make_finder(Run *run, Runner *runner, GError **error) {
                          run->shows_search ? 1 : CLAMP(count, 1, MOST_SEARCHES)};
     if (is_chosen)
         runner->method = choose_method(&base.grid, cheapest == dearest, count);
+    if (is_chosen && runner->method == SV_PATH_GRAPH && cheapest == dearest &&
+        (runner->finder = jump_finder_if_quick(&base, run->problem->queries)))
+        runner->method = SV_PATH_JUMPS;
+    if (runner->finder)
+        return TRUE;
     if (runner->method == SV_PATH_GRAPH) {
         g_autoptr(GError) failure = NULL;
         runner->finder = sv_path_graph_finder_new(&base, count, &failure);
