@@ -378,7 +378,7 @@ SvPathFinder *sv_path_jump_finder_new(const SvPathFinder *base) {
     self->jumper_count = MIN(base->most_at_once, (guint)sv_job_threads(base->job));
     self->jumpers = g_aligned_alloc0(self->jumper_count, sizeof(Jumper), _Alignof(Jumper));
     for (guint i = 0; i < self->jumper_count; i++)
-        self->jumpers[i].memo = g_new0(Slant, 1 << MEMO_BITS);
+        self->jumpers[i] = (Jumper){.node_count = 1, .memo = g_new0(Slant, 1 << MEMO_BITS)};
     return &self->finder;
 }
 
