@@ -39,6 +39,7 @@ typedef struct {
     const SvBondsSnapshot *snapshot; // the step in sight, or NULL
     SvMolecule step;                 // that step's atoms and bonds
     SvMolecule *preview;             // while something is dragged
+    GBytes *frozen;                  // a copy of a huge molecule in sight, for the canvas's thread
     gboolean was_flat;
 
     SvCamera camera, camera_at_press;

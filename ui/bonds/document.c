@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-static GBytes *wrap(SvMolecule *molecule) {
+GBytes *sv_mol_record_new(SvMolecule *molecule) {
     return g_bytes_new_with_free_func(molecule, sizeof *molecule, (GDestroyNotify)sv_molecule_free,
                                       molecule);
 }
@@ -15,14 +15,14 @@ static GPtrArray *new_document(void) {
 
 GPtrArray *sv_mol_document_of(SvMolecule *molecule) {
     GPtrArray *document = new_document();
-    g_ptr_array_add(document, wrap(molecule));
+    g_ptr_array_add(document, sv_mol_record_new(molecule));
     return document;
 }
 
 GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolecule *molecule) {
     GPtrArray *changed = new_document();
     for (guint i = 0; i < document->len; i++)
-        g_ptr_array_add(changed, i == record ? wrap(molecule) : g_bytes_ref(document->pdata[i]));
+        g_ptr_array_add(changed, i == record ? sv_mol_record_new(molecule) : g_bytes_ref(document->pdata[i]));
     return changed;
 }
 
@@ -43,7 +43,7 @@ gboolean sv_mol_document_recognises(const char *name, GBytes *bytes) {
 static GPtrArray *take_molecules(GPtrArray *molecules) {
     GPtrArray *document = new_document();
     for (guint i = 0; i < molecules->len; i++)
-        g_ptr_array_add(document, wrap(g_steal_pointer(&molecules->pdata[i])));
+        g_ptr_array_add(document, sv_mol_record_new(g_steal_pointer(&molecules->pdata[i])));
     return document;
 }
 

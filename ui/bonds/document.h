@@ -8,7 +8,8 @@ static inline const SvMolecule *sv_mol_document_record(const GPtrArray *document
     return g_bytes_get_data(document->pdata[record], NULL);
 }
 
-// Both take over the molecule.
+// All three take over the molecule.
+GBytes *sv_mol_record_new(SvMolecule *molecule);
 GPtrArray *sv_mol_document_of(SvMolecule *molecule);
 GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolecule *molecule);
 

@@ -121,6 +121,7 @@ static Gesture gesture_of(const SvMolBench *bench, const SvPointer *pointer) {
 static void drag(SvMolBench *bench, const SvPointer *pointer) {
     Gesture gesture = gesture_of(bench, pointer);
     g_clear_pointer(&bench->preview, sv_molecule_free);
+    sv_canvas_invalidate(bench->canvas);
     if (gesture == TURN) {
         double radians = RADIANS_PER_PIXEL * pointer->scale;
         bench->camera = bench->camera_at_press;
@@ -139,6 +140,7 @@ static void drag(SvMolBench *bench, const SvPointer *pointer) {
 static void drop(SvMolBench *bench, const SvPointer *pointer) {
     Gesture gesture = gesture_of(bench, pointer);
     g_clear_pointer(&bench->preview, sv_molecule_free);
+    sv_canvas_invalidate(bench->canvas);
     if (gesture == REGION)
         select_region(bench, pointer->modifiers & GDK_SHIFT_MASK);
     if (gesture != MOVE && gesture != BOND)
@@ -322,9 +324,11 @@ gboolean sv_mol_on_key(gpointer data, guint key, GdkModifierType modifiers) {
         down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
     if (!right && !down)
         return !(modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) && on_edit_key(bench, key);
-    if (!(modifiers & GDK_CONTROL_MASK))
+    if (!(modifiers & GDK_CONTROL_MASK)) {
         move_focus(bench, right, down, modifiers & GDK_SHIFT_MASK);
-    else if (!sv_mol_bench_record(bench)->is_flat)
+    } else if (!sv_mol_bench_record(bench)->is_flat) {
         sv_camera_turn(&bench->camera, right * KEY_RADIANS, down * KEY_RADIANS);
+        sv_canvas_invalidate(bench->canvas);
+    }
     return TRUE;
 }

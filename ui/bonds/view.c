@@ -107,13 +107,54 @@ static void draw_pairs(SvPaint *paint, const SvMolBench *bench, const SvMolecule
     }
 }
 
+// The aromatic ones, or NULL.
+static GArray *rings_in_sight(const SvMolBench *bench) {
+    const SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
+    return outcome && sv_mol_bench_shown(bench) == outcome->molecule ? outcome->rings : NULL;
+}
+
+// A molecule that would take longer than a frame to draw.
+typedef struct {
+    GBytes *molecule;
+    GArray *rings;
+    SvCamera camera;
+    gboolean shows_matching;
+} Capture;
+
+static gpointer capture(gpointer data) {
+    enum { MOST_ATOMS_DRAWN_AT_ONCE = 50000 };
+    SvMolBench *bench = data;
+    const SvMolecule *molecule = sv_mol_bench_shown(bench);
+    if (molecule->atom_count <= MOST_ATOMS_DRAWN_AT_ONCE)
+        return NULL;
+    GArray *rings = rings_in_sight(bench);
+    Capture taken = {bench->frozen && !bench->preview ? g_bytes_ref(bench->frozen) : sv_mol_record_new(sv_molecule_copy(molecule)),
+                     rings ? g_array_ref(rings) : NULL, bench->camera, molecule == &bench->step};
+    if (!bench->frozen && !bench->preview)
+        bench->frozen = g_bytes_ref(taken.molecule);
+    return g_memdup2(&taken, sizeof taken);
+}
+
+static void draw_capture(SvPaint *paint, gconstpointer data) {
+    const Capture *taken = data;
+    sv_mol_paint(paint, g_bytes_get_data(taken->molecule, NULL), taken->rings, &taken->camera,
+                 taken->shows_matching);
+}
+
+static void free_capture(gpointer data) {
+    Capture *taken = data;
+    g_bytes_unref(taken->molecule);
+    g_clear_pointer(&taken->rings, g_array_unref);
+    g_free(taken);
+}
+
 static void draw(SvPaint *paint, gpointer data) {
     const SvMolBench *bench = data;
     const SvMolecule *molecule = sv_mol_bench_shown(bench);
-    const SvMolOutcome *outcome = sv_mol_bench_outcome(bench);
     if (molecule->periodic[0] || molecule->periodic[1] || molecule->periodic[2])
         draw_cell(paint, molecule, &bench->camera);
-    sv_mol_paint(paint, molecule, outcome && molecule == outcome->molecule ? outcome->rings : NULL,
+    if (!paint->has_scene)
+        sv_mol_paint(paint, molecule, rings_in_sight(bench),
                  &bench->camera, molecule == &bench->step);
     draw_pairs(paint, bench, molecule);
     if (!paint->is_export)
@@ -183,7 +224,7 @@ static void draw_matrix(SvPaint *paint, gpointer data) {
 
 GtkWidget *sv_mol_view_new(SvMolBench *bench) {
     static const SvView molecule_view = {
-        N_("Molecule"),        bounds, draw, .pointer = sv_mol_on_pointer, .key = sv_mol_on_key,
+        N_("Molecule"),        bounds, draw, capture, draw_capture, free_capture, .pointer = sv_mol_on_pointer, .key = sv_mol_on_key,
         .most_fit_scale = 1.15};
     static const SvView matrix_view = {N_("Tutte Matrix"), .draw = draw_matrix};
     bench->canvas = sv_canvas_new(&molecule_view, bench);
@@ -220,6 +261,7 @@ void sv_mol_view_refresh(SvMolBench *bench) {
                            ? molecule->unreadable
                            : _("Draw atoms and rings with the tools, or choose Build"));
     gtk_widget_set_visible(GTK_WIDGET(bench->matrix), options->method == SV_BONDS_METHOD_TUTTE);
-    sv_canvas_redraw(bench->canvas);
+    g_clear_pointer(&bench->frozen, g_bytes_unref);
+    sv_canvas_invalidate(bench->canvas);
     sv_canvas_redraw(bench->matrix);
 }

@@ -214,6 +214,7 @@ static void close_bench(gpointer self) {
     sv_mol_rows_clear(&bench->report.rows);
     g_free(bench->report.reference);
     sv_molecule_free(bench->preview);
+    g_bytes_unref(bench->frozen);
     g_free(bench);
 }
 
