@@ -29,11 +29,17 @@ void sv_sudoku_document_free(gpointer document) {
     g_free(document);
 }
 
+static int compare_indices(gconstpointer one, gconstpointer other) {
+    guint a = ((const SvSudokuPlayed *)one)->index, b = ((const SvSudokuPlayed *)other)->index;
+    return (a > b) - (a < b);
+}
+
+// Edits are in the order of their puzzles.
 static SvSudokuPlayed *find_edit(const SvSudokuDocument *document, guint index) {
-    for (guint i = 0; i < document->edits->len; i++)
-        if (g_array_index(document->edits, SvSudokuPlayed, i).index == index)
-            return &g_array_index(document->edits, SvSudokuPlayed, i);
-    return NULL;
+    guint place;
+    return g_array_binary_search(document->edits, &(SvSudokuPlayed){index}, compare_indices, &place)
+               ? &g_array_index(document->edits, SvSudokuPlayed, place)
+               : NULL;
 }
 
 static void set_game(SvSudokuDocument *document, guint index, const SvSudokuGame *game) {
@@ -41,7 +47,8 @@ static void set_game(SvSudokuDocument *document, guint index, const SvSudokuGame
     if (edit)
         edit->game = *game;
     else
-        g_array_append_vals(document->edits, &(SvSudokuPlayed){index, *game}, 1);
+        g_array_sort(g_array_append_vals(document->edits, &(SvSudokuPlayed){index, *game}, 1),
+                     compare_indices);
 }
 
 SvSudokuDocument *sv_sudoku_document_edited(const SvSudokuDocument *document, guint index,

@@ -146,6 +146,21 @@ static void test_notes_of_each_version(void) {
     g_assert_cmpfloat(sv_csp_variable(new, 0)->y, ==, 20);
 }
 
+// Solvarium 0.1.0 saved this file. Nothing changes but the form of its notes.
+static void test_version_1_opens_whole(void) {
+    g_autofree char *saved =
+        sv_test_read(g_test_get_filename(G_TEST_DIST, "data", "csp", "version-1.xml", NULL));
+    g_autoptr(SvCspProblem) problem = read_text(saved);
+    g_autoptr(GString) written = sv_csp_write(problem);
+    g_auto(GStrv) parts = g_strsplit(saved, "  <solvarium version=\"1\">\n", 2);
+    g_autoptr(GString) notes = g_string_new(parts[1]);
+    g_string_replace(notes, "  </solvarium>\n</instance>", "-->", 1);
+    g_string_replace(notes, "    ", "  ", 0);
+    g_autofree char *expected =
+        g_strconcat(parts[0], "</instance>\n<!-- solvarium version=\"2\"\n", notes->str, NULL);
+    g_assert_cmpstr(written->str, ==, expected);
+}
+
 static void test_names_that_xcsp3_forbids(void) {
     g_autoptr(SvCspProblem) problem =
         read_model("<var id='Zürich'>0 1</var><var id='Zurich'>0 1</var><var id='東'>0 1</var><var "
@@ -171,6 +186,7 @@ void add_format_tests(void) {
     g_test_add_func("/csp/unbounded", test_unbounded_variables);
     g_test_add_func("/csp/typed", test_typed_constraints);
     g_test_add_func("/csp/notes", test_notes_of_each_version);
+    g_test_add_func("/csp/version-1", test_version_1_opens_whole);
     g_test_add_func("/csp/forbidden-names", test_names_that_xcsp3_forbids);
     g_test_add_func("/csp/generators", test_generators);
 }
