@@ -1,5 +1,7 @@
 #include "engine/core/input.h"
 
+#include "kernels/runtime/cpu.h"
+
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -178,6 +180,7 @@ GBytes *sv_input_load(const char *path, GError **error) {
         return refuse_size(error);
     gsize length = 0, capacity = status.st_size + BLOCK_BYTES;
     g_autofree char *text = g_malloc(capacity + 1);
+    sv_prefer_huge_pages(text, capacity);
     for (gssize got; (got = sv_input_read(input, text + length, capacity - length, error));) {
         if (got < 0) {
             sv_error_move(error, sv_place_after((SvPlace){1, 1}, text, length));

@@ -1,5 +1,7 @@
 #include "engine/core/xml.h"
 
+#include "kernels/runtime/cpu.h"
+
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <string.h>
@@ -11,6 +13,7 @@ enum {
     ELEMENTS_OF_ANY_SIZE = 10000000,
     LEAST_ELEMENT_BYTES = 16,
     ARENA_BLOCK_BYTES = 256 * 1024,
+    MOST_DOUBLINGS = 7,
 };
 
 // Where a run of an element's text starts. Children and comments break the text into runs.
@@ -22,7 +25,9 @@ struct SvXmlMark {
 
 struct SvXmlDocument {
     SvXml *root, *last_comment; // comments after the root are linked backwards
+    xmlDict *names;             // the parser's, which holds each name once
     GStringChunk *strings;
+    char *no_text;
     GPtrArray *blocks;
     char *room;
     gsize room_bytes;
@@ -46,8 +51,10 @@ typedef struct {
 
 static void *allocate(SvXmlDocument *document, gsize bytes) {
     if (bytes > document->room_bytes) {
-        document->room_bytes = MAX(bytes, ARENA_BLOCK_BYTES);
+        gsize block_bytes = (gsize)ARENA_BLOCK_BYTES << MIN(document->blocks->len, MOST_DOUBLINGS);
+        document->room_bytes = MAX(bytes, block_bytes);
         document->room = g_malloc(document->room_bytes);
+        sv_prefer_huge_pages(document->room, document->room_bytes);
         g_ptr_array_add(document->blocks, document->room);
     }
     document->room += bytes;
@@ -71,10 +78,12 @@ static void pass_markup(Reader *reader) {
 
 static const char **copy_attributes(SvXmlDocument *document, gsize count, const xmlChar **fields) {
     enum { LOCAL_NAME, PREFIX, URI, VALUE, VALUE_END, FIELDS };
+    static const char *none[] = {NULL};
+    if (!count)
+        return none;
     const char **attributes = allocate(document, (2 * count + 1) * sizeof *attributes);
     for (gsize i = 0; i < count; i++, fields += FIELDS) {
-        attributes[2 * i] =
-            g_string_chunk_insert_const(document->strings, (const char *)fields[LOCAL_NAME]);
+        attributes[2 * i] = (const char *)fields[LOCAL_NAME];
         attributes[2 * i + 1] = g_string_chunk_insert_len(
             document->strings, (const char *)fields[VALUE], fields[VALUE_END] - fields[VALUE]);
     }
@@ -103,7 +112,7 @@ static void on_start(void *data, const xmlChar *name, const xmlChar *prefix, con
         return;
     SvXmlDocument *document = reader->document;
     SvXml *element = allocate(document, sizeof *element);
-    element->name = g_string_chunk_insert_const(document->strings, (const char *)name);
+    element->name = (const char *)name;
     element->attributes = copy_attributes(document, attribute_count, attributes);
     if (reader->depth == 0) {
         element->place = (SvPlace){parser_place(reader).line, 1};
@@ -126,9 +135,24 @@ static void on_end(void *data, const xmlChar *name, const xmlChar *prefix, const
     Reader *reader = data;
     Level *level = &reader->levels[--reader->depth];
     level->element->text_length = level->text->len;
-    level->element->text = g_string_chunk_insert_len(reader->document->strings, level->text->str,
-                                                     (gssize)level->text->len);
+    level->element->text =
+        level->text->len ? g_string_chunk_insert_len(reader->document->strings, level->text->str,
+                                                     (gssize)level->text->len)
+                         : reader->document->no_text;
     pass_markup(reader);
+}
+
+// Most of a file's text is the indentation of elements that have no other.
+static gboolean pass_indentation(Reader *reader, const xmlChar *text, int length) {
+    SvPlace cursor = reader->cursor;
+    for (int i = 0; i < length; i++) {
+        if (text[i] > ' ')
+            return FALSE;
+        cursor = text[i] == '\n' ? (SvPlace){cursor.line + 1, 1}
+                                 : (SvPlace){cursor.line, cursor.column + 1};
+    }
+    reader->cursor = cursor;
+    return TRUE;
 }
 
 static void on_text(void *data, const xmlChar *text, int length) {
@@ -136,6 +160,8 @@ static void on_text(void *data, const xmlChar *text, int length) {
     if (reader->depth == 0)
         return;
     Level *level = &reader->levels[reader->depth - 1];
+    if (!level->text->len && pass_indentation(reader, text, length))
+        return;
     if (!reader->in_text) {
         SvXmlMark *mark = allocate(reader->document, sizeof *mark);
         *mark = (SvXmlMark){level->text->len, reader->cursor, level->element->marks};
@@ -208,6 +234,7 @@ static int feed(void *data, char *buffer, int size) {
 SvXmlDocument *sv_xml_parse(GBytes *bytes, GError **error) {
     g_autoptr(SvXmlDocument) document = g_new0(SvXmlDocument, 1);
     document->strings = g_string_chunk_new(ARENA_BLOCK_BYTES);
+    document->no_text = g_string_chunk_insert(document->strings, "");
     document->blocks = g_ptr_array_new_with_free_func(g_free);
 
     gsize length;
@@ -237,6 +264,7 @@ SvXmlDocument *sv_xml_parse(GBytes *bytes, GError **error) {
     xmlCtxtUseOptions(reader.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE);
     if (xmlParseDocument(reader.parser) != 0 || !document->root)
         REFUSE(&reader, SV_ERROR_INPUT, "malformed XML");
+    xmlDictReference(document->names = reader.parser->dict);
     xmlFreeDoc(reader.parser->myDoc);
     xmlFreeParserCtxt(reader.parser);
     xmlSetStructuredErrorFunc(NULL, NULL);
@@ -250,6 +278,7 @@ SvXmlDocument *sv_xml_parse(GBytes *bytes, GError **error) {
 }
 
 void sv_xml_document_free(SvXmlDocument *document) {
+    xmlDictFree(document->names);
     g_string_chunk_free(document->strings);
     g_ptr_array_unref(document->blocks);
     g_free(document);

@@ -10,9 +10,9 @@ typedef struct SvXmlMark SvXmlMark;
 struct SvXml {
     const char *name;        // without its namespace prefix
     const char **attributes; // name, value, name, value, ..., NULL
-    char *text;              // all the text directly inside, never NULL
-    gsize text_length;
-    gsize offset_in_parent; // where in the parent's text this element stands
+    char *text;              // the text directly inside, perhaps less leading space; never NULL
+    guint32 text_length;
+    guint32 offset_in_parent; // where in the parent's text this element stands
     SvPlace place;
     SvXml *first_child, *next;
     SvXmlMark *marks;

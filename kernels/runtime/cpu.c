@@ -4,8 +4,10 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -61,4 +63,11 @@ double sv_now(void) {
 
 void *sv_alloc_lines(size_t bytes) {
     return aligned_alloc(CACHE_LINES_BYTES, SV_ROUND_UP(SV_MAX(bytes, 1), CACHE_LINES_BYTES));
+}
+
+void sv_prefer_huge_pages(void *memory, size_t bytes) {
+    constexpr size_t HUGE_PAGE_BYTES = 2 << 20;
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (bytes >= skipped + HUGE_PAGE_BYTES)
+        madvise((char *)memory + skipped, bytes - skipped, MADV_HUGEPAGE);
 }

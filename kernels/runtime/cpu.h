@@ -17,6 +17,8 @@ double sv_now(void);
 
 // Memory that starts on a cache line and shares none, or NULL. Release it with free().
 void *sv_alloc_lines(size_t bytes);
+// For memory that is about to be filled: with small pages, their faults take as long as filling it.
+void sv_prefer_huge_pages(void *memory, size_t bytes);
 
 // A vector source is compiled once per instruction set. It defines SV_ISA_NAME(symbol), its header
 // has SV_ISA_DECLARE(type, symbol), and a caller takes the right one with SV_ISA_PICK(symbol).
