@@ -209,6 +209,22 @@ static void by_value(Builder *b) {
     emit_test(b, get(b, SV_PART_CONDITION));
 }
 
+// More than one value is how XCSP3 says "not all equal", which needs no count.
+static void n_values(Builder *b) {
+    const SvCspPart *condition = get(b, SV_PART_CONDITION);
+    const SvCspNode *limit = b->constraint->nodes + b->starts[condition->first + 1] - 1;
+    gboolean is_above_one =
+        limit->op == SV_OP_CONSTANT && ((condition->op == SV_OP_GT && limit->value == 1) ||
+                                        (condition->op == SV_OP_GE && limit->value == 2));
+    if (!is_above_one || get(b, SV_PART_EXCEPT) || b->list->count < 2) {
+        by_value(b);
+        return;
+    }
+    for (guint i = 1; i < b->list->count; i++)
+        relate(b, b->list->first, SV_OP_NE, b->list->first + i);
+    emit_as(b, SV_OP_OR, b->list->count - 1);
+}
+
 static void is_exception(Builder *b, guint first) {
     const SvCspTable *except = b->constraint->table;
     for (const gint64 *row = except->values; row < except->values + except->rows * except->width;
@@ -539,6 +555,7 @@ gboolean sv_csp_expand(const SvCspProblem *problem, const SvCspConstraint *const
                                                            [SV_CSP_CARDINALITY] = cardinality,
                                                            [SV_CSP_ELEMENT] = element,
                                                            [SV_CSP_CHANNEL] = channel,
+                                                           [SV_CSP_N_VALUES] = n_values,
                                                            [SV_CSP_NO_OVERLAP] = no_overlap,
                                                            [SV_CSP_CUMULATIVE] = cumulative,
                                                            [SV_CSP_BIN_PACKING] = bin_packing,

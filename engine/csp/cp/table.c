@@ -116,7 +116,50 @@ static bool run_table(SvStore *store, SvPropagator *self) {
     return open > 1 || sv_entail(store, self);
 }
 
-void sv_post_table(SvStore *store, const SvFlatConstraint *constraint) {
+// With one word of rows and few values, finding the live rows afresh costs less than keeping them.
+static bool run_small_table(SvStore *store, SvPropagator *self) {
+    const SvFlatConstraint *c = self->constraint;
+    const guint64 *masks = c->table->masks;
+    guint64 live = G_MAXUINT64;
+    for (guint32 i = 0; i < c->count; masks += sv_var(store, c, i++)->domain->size) {
+        guint64 rows = 0;
+        for (guint64 values = sv_var(store, c, i)->now.word; values; values &= values - 1)
+            rows |= masks[sv_lowest_bit64(values)];
+        live &= rows;
+    }
+    if (!live)
+        return false;
+    guint open = 0;
+    masks = c->table->masks;
+    for (guint32 i = 0; i < c->count; masks += sv_var(store, c, i++)->domain->size) {
+        SvVar *x = sv_var(store, c, i);
+        guint64 lost = 0;
+        for (guint64 values = x->now.word; values; values &= values - 1)
+            lost |= masks[sv_lowest_bit64(values)] & live ? 0 : values & -values;
+        if (lost)
+            sv_keep(store, x, &(guint64){~lost});
+        open += !sv_is_fixed(x);
+    }
+    return open > 1 || sv_entail(store, self);
+}
+
+static bool is_small(const SvStore *store, const SvFlatConstraint *constraint) {
+    enum { MOST_VALUES = 48 };
+    guint64 values = 0;
+    for (guint32 c = 0; c < constraint->count; c++)
+        values += sv_var(store, constraint, c)->domain->size;
+    return SV_WORDS_FOR(constraint->table->rows) == 1 && values <= MOST_VALUES;
+}
+
+static void post_small_table(SvStore *store, const SvFlatConstraint *constraint) {
+    SvPropagator *table =
+        sv_propagator_new(store, sizeof *table, constraint, run_small_table, SV_COST_TINY);
+    table->is_idempotent = true;
+    for (guint32 c = 0; c < constraint->count; c++)
+        sv_subscribe(table, sv_var(store, constraint, c), SV_ON_ANY);
+}
+
+static void post_compact_table(SvStore *store, const SvFlatConstraint *constraint) {
     Table *table = sv_propagator_new(store, sizeof *table + constraint->count * sizeof(Column),
                                      constraint, run_table, SV_COST_LINEAR);
     table->base.is_idempotent = table->is_fresh = true;
@@ -139,4 +182,8 @@ void sv_post_table(SvStore *store, const SvFlatConstraint *constraint) {
         masks += size * table->words;
         sv_subscribe(&table->base, x, SV_ON_ANY);
     }
+}
+
+void sv_post_table(SvStore *store, const SvFlatConstraint *constraint) {
+    (is_small(store, constraint) ? post_small_table : post_compact_table)(store, constraint);
 }

@@ -29,6 +29,7 @@ static const char *const templates[] = {
     "<sum><list>a b c d e f</list><condition>$C</condition></sum>",
     "<count><list>$V $V $T $V</list><values>$N $V</values><condition>$C</condition></count>",
     "<nValues><list>$V $V $T $V</list><condition>$C</condition></nValues>",
+    "<nValues><list>$V $T $V</list><condition>(gt,1)</condition></nValues>",
     "<nValues><list>$V mul($V,9) $V</list><except>$N</except><condition>$C</condition></nValues>",
     "<cardinality><list>$V $V $V $V</list><values closed='$B'>0 1 $V</values><occurs>$V 0..$P "
     "$P</occurs></cardinality>",
