@@ -122,7 +122,7 @@ static void draw_rates(SvPaint *paint, gpointer data) {
     Frame frame = draw_frame(paint, experiment, _("Success (%)"), names,
                              (SvPlotRanges){-0.5, count - 0.5, 0, 100});
     double free_from = 0;
-    for (guint setting = 0; setting < experiment->statistics->len; setting++) {
+    for (guint setting = 0; design && setting < experiment->statistics->len; setting++) {
         draw_rate(&frame, setting, CLAMP(frame.area.width / count / 2, 1.5, 4.5));
         if (x_of(&frame, setting) < free_from)
             continue;
@@ -231,7 +231,7 @@ static void draw_scores(SvPaint *paint, const SvExperiment *experiment) {
 
 // A quartile that too few runs reached runs off the top.
 static void draw_costs(SvPaint *paint, const SvExperiment *experiment) {
-    guint count = experiment->statistics->len;
+    guint count = experiment->findings ? experiment->statistics->len : 0;
     double most = 0;
     for (guint setting = 0; setting < count; setting++) {
         const SvStatistics *found = statistics_of(experiment, setting);

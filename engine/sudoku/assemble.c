@@ -190,6 +190,7 @@ static gboolean counts_up(const SvLine *row) {
 // number the columns. The line after the last row that the grid would have tells.
 static gboolean may_start_too_soon(const Block *block) {
     const SvLine *first = block->rows[0];
+    g_assert(first);
     return (first->is_only_filler && first->filler == ',') ||
            (counts_up(first) && clashes_from(block, 0));
 }
@@ -197,6 +198,7 @@ static gboolean may_start_too_soon(const Block *block) {
 // With an empty row at both ends, only the boxes can tell.
 static void settle_first_row(SvAssembler *assembler, const Block *block, const SvLine *line,
                              SvSudokuList *list) {
+    g_assert(block->rows[0]);
     if (assembler->follows_gap || line->count != block->shape->size ||
         (line->is_only_filler && clashes_from(block, 1))) {
         sv_assembler_flush(assembler, list);

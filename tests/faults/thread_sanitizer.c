@@ -15,7 +15,8 @@ const char *__tsan_default_suppressions(void) {
            "called_from_lib:libpango-1.0.so\ncalled_from_lib:libpangoft2-1.0.so\n"
            "called_from_lib:libpangocairo-1.0.so\ncalled_from_lib:libfontconfig.so\n"
            "called_from_lib:libharfbuzz.so\ncalled_from_lib:libcairo.so\n"
-           "called_from_lib:libpixman-1.so\ncalled_from_lib:libfreetype.so\n";
+           "called_from_lib:libpixman-1.so\ncalled_from_lib:libfreetype.so\n"
+           "race:librsvg\nmutex:libgdk_pixbuf\n";
 }
 
 void g_mutex_lock(GMutex *mutex) {
