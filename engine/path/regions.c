@@ -51,7 +51,7 @@ static void number_regions(SvPathRegions *regions, guint32 run_count) {
 
 SvPathRegions *sv_path_regions_new(const SvPathMap *map) {
     SvPathRegions *regions = g_new(SvPathRegions, 1);
-    *regions = (SvPathRegions){g_new(SvPathRun, count_runs(map) + 1),
+    *regions = (SvPathRegions){g_new0(SvPathRun, count_runs(map) + 1),
                                g_new0(guint32, map->height + 1), .height = map->height};
     guint32 *firsts = regions->first_runs;
     for (int y = 0; y < map->height; y++) {

@@ -20,6 +20,7 @@ static SvXmlDocument *load(const char *path, const char *kind, GError **error) {
 // Moves a fault of another file to the element that names it, and is FALSE.
 static gboolean blame(const SvXml *element, const char *kind, const char *source,
                       const GError *fault, GError **error) {
+    g_assert(fault);
     g_autofree char *message = sv_error_describe(fault, source);
     return sv_fail_at(error, fault->code, element->place, "in the %s %s", kind, message);
 }
