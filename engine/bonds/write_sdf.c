@@ -198,9 +198,10 @@ static void write_v3000(const SvMolecule *molecule, guint32 bond_count, gboolean
     g_string_append(out, bond_count ? "M  V30 END BOND\nM  V30 END CTAB\n" : "M  V30 END CTAB\n");
 }
 
-// Text that would end the record is moved off the first column.
+// Text that would end the record, or pass for the mark of UTF-16, is moved off the first column.
 static void write_header_line(const char *text, GString *out) {
-    if (text && (g_str_has_prefix(text, "$$$$") || g_str_has_prefix(text, "M  END")))
+    if (text && (g_str_has_prefix(text, "$$$$") || g_str_has_prefix(text, "M  END") ||
+                 (guchar)*text >= 0xfe))
         g_string_append_c(out, ' ');
     g_string_append_c(g_string_append(out, text ? text : ""), '\n');
 }
