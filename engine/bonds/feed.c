@@ -6,7 +6,7 @@
 enum {
     STRETCH_BYTES = 1 << 19,
     STRETCH_ATOMS = 1 << 14,
-    FILES_AT_ONCE = 64,
+    FILES_AT_ONCE = 128,
     MOST_FILES_AT_ONCE = 256
 };
 

@@ -235,21 +235,23 @@ void sv_write_smiles(const SvMolecule *molecule, const SvAdjacency *graph, gbool
     g_autoptr(GArray) free_labels = g_array_new(FALSE, FALSE, sizeof(guint32));
     SvAdjacency sorted = {count, graph->first, links};
     Writer w = {molecule, graph, stereo, aromatic, visits, slopes, labels, free_labels, 0, out};
+    guint32 root_count = 0;
     for (guint32 i = 0; i < count; i++) {
         const SvAtom *atom = &molecule->atoms[i];
         gboolean is_folded = atom->element == SV_H && !atom->isotope && !atom->charge &&
                              sv_adjacency_degree(graph, i) == 1 &&
                              molecule->atoms[graph->links[graph->first[i]].to].element != SV_H;
         visits[i] = (Visit){SV_NOBODY, .is_reached = is_folded, .is_folded = is_folded};
-        roots[i] = i;
+        roots[root_count] = i;
+        root_count += !is_folded;
     }
     for (guint32 i = 0; i < count; i++)
         qsort_r(links + graph->first[i], sv_adjacency_degree(graph, i), sizeof(SvLink),
                 compare_atoms, &w);
-    qsort_r(roots, count, sizeof *roots, compare_atoms, &w);
+    qsort_r(roots, root_count, sizeof *roots, compare_atoms, &w);
     w.graph = &sorted;
     set_slopes(&w);
-    for (guint32 i = 0, parts = 0; i < count; i++) {
+    for (guint32 i = 0, parts = 0; i < root_count; i++) {
         if (visits[roots[i]].is_reached)
             continue;
         g_string_append(out, parts++ ? "." : "");

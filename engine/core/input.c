@@ -88,7 +88,8 @@ SvInput *sv_input_open(const char *path, GError **error) {
         sv_error_set(error, SV_ERROR_INPUT, (SvPlace){}, "%s", g_strerror(errno));
         return NULL;
     }
-    g_autoptr(SvInput) input = g_new0(SvInput, 1);
+    // Clearing the block would cost more than reading a small file.
+    g_autoptr(SvInput) input = memset(g_new(SvInput, 1), 0, offsetof(SvInput, block));
     input->fd = fd;
     if (!fill_block(input, MAGIC_BYTES, error))
         return NULL;
