@@ -280,7 +280,8 @@ static SvExit run(SvCli *cli, char **arguments) {
          "Where there is no route, give that to the nearest reachable cell"},
         {"check", 0, 0, G_OPTION_ARG_NONE, &command.checks,
          "Fail unless the markers of each map can all reach one another"},
-        {"marker", 0, 0, G_OPTION_ARG_STRING_ARRAY, &command.request.markers,
+        // As bytes, since builds often run in the C locale, which has no accents.
+        {"marker", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &command.request.markers,
          "A marker besides the map's own; there may be several", "NAME=X,Y"},
         {"convert", 0, 0, G_OPTION_ARG_NONE, &command.converts,
          "Write the map itself, in the format of -o's suffix"},
