@@ -7,7 +7,7 @@
 #include <X11/extensions/XTest.h>
 #include <gdk/x11/gdkx.h>
 
-enum { SHORT_WALK = 200, LONG_WALK = 5000, STEPS_ON_ONE_DOCUMENT = 500 };
+enum { SHORT_WALK = 200, LONG_WALK = 5000, STEPS_ON_ONE_DOCUMENT = 500, MOST_STEPS_UNHEARD = 250 };
 
 static GRand *dice;
 
@@ -188,9 +188,32 @@ static void return_to(SvPage *page) {
         XSetInputFocus(display(), gdk_x11_surface_get_xid(surface), RevertToParent, CurrentTime);
 }
 
+static gboolean on_event(GtkEventController *listener, GdkEvent *event, int *steps_unheard) {
+    if (gdk_event_get_event_type(event) == GDK_BUTTON_PRESS)
+        *steps_unheard = 0;
+    return FALSE;
+}
+
+// A grab that nobody gives up would leave the window deaf.
+static void listen(int *steps_unheard) {
+    GtkEventController *listener = gtk_event_controller_legacy_new();
+    gtk_event_controller_set_propagation_phase(listener, GTK_PHASE_CAPTURE);
+    g_signal_connect(listener, "event", G_CALLBACK(on_event), steps_unheard);
+    gtk_widget_add_controller(GTK_WIDGET(sv_ui_window()), listener);
+}
+
 static GBytes *as_bytes(SvPage *page) {
     g_autofree char *name = sv_page_format_name(page);
     return page->workbench->write(name, sv_page_document(page), NULL);
+}
+
+// A drop-down that is open when its window is destroyed never gives up its grab.
+static void close_popovers(SvPage *page) {
+    g_autoptr(GPtrArray) controls = g_ptr_array_new();
+    find_controls(GTK_WIDGET(page), controls);
+    for (guint i = controls->len; i-- > 0;)
+        if (GTK_IS_POPOVER(controls->pdata[i]))
+            gtk_popover_popdown(controls->pdata[i]);
 }
 
 static void walk(const char *workbench_id, const char *title, int steps) {
@@ -198,7 +221,11 @@ static void walk(const char *workbench_id, const char *title, int steps) {
     SvPage *page = sv_ui_page();
     g_autoptr(GBytes) before = as_bytes(page);
     guint timer = g_timeout_add(100, dismiss_dialogs, NULL), undone = 0;
+    int steps_unheard = 0;
+    listen(&steps_unheard);
     for (int i = 0; i < steps; i++) {
+        if (++steps_unheard > MOST_STEPS_UNHEARD)
+            g_error("the window has heard no click since step %d", i - steps_unheard);
         return_to(page);
         take_step(page);
     }
@@ -210,6 +237,7 @@ static void walk(const char *workbench_id, const char *title, int steps) {
     g_autoptr(GBytes) after = as_bytes(page);
     g_assert_true(g_bytes_equal(before, after));
     g_test_message("%s: %u edits undone", title, undone);
+    close_popovers(page);
     sv_ui_forget_drafts();
 }
 
@@ -226,8 +254,8 @@ static const char *const walks[][5] = {
 static void test_walk(void) {
     g_autofree char *id = g_path_get_basename(g_test_get_path());
     const char *const *row = *walks;
-    while (!g_str_equal(*row, id))
-        row += G_N_ELEMENTS(*walks);
+    for (gsize i = 0; i < G_N_ELEMENTS(walks); i++)
+        row = g_str_equal(walks[i][0], id) ? walks[i] : row;
     g_autoptr(GRand) own_dice = dice = g_rand_new_with_seed(g_str_hash(id));
     int steps = g_test_thorough() ? LONG_WALK : SHORT_WALK;
     for (gsize example = 1; steps > 0; steps -= STEPS_ON_ONE_DOCUMENT) {
