@@ -5,6 +5,8 @@
 
 #include <gtksourceview/gtksource.h>
 
+constexpr guint FIRST_FRAME_MILLISECONDS = 300;
+
 G_DEFINE_FINAL_TYPE(SvWindow, sv_window, ADW_TYPE_APPLICATION_WINDOW)
 
 SvPage *sv_window_page(SvWindow *self) {
@@ -239,10 +241,17 @@ SvWindow *sv_window_new(GtkApplication *application) {
     return self;
 }
 
+// Reading these lists is a third of the first tab's work, and the start page has the time.
+static void prepare_source_view(gpointer unused) {
+    gtk_source_language_manager_get_language_ids(gtk_source_language_manager_get_default());
+    gtk_source_style_scheme_manager_get_scheme_ids(gtk_source_style_scheme_manager_get_default());
+}
+
 static void on_startup(GApplication *application) {
     gtk_source_init();
     gtk_source_language_manager_append_search_path(gtk_source_language_manager_get_default(),
                                                    "resource://" SV_RESOURCES "/languages");
+    g_timeout_add_once(FIRST_FRAME_MILLISECONDS, prepare_source_view, NULL);
     gtk_window_set_default_icon_name(SV_APP_ID);
 }
 

@@ -240,7 +240,7 @@ static double measure_page(const char *name) {
 }
 
 static void measure(void) {
-    rest(SETTLE_MILLISECONDS);
+    rest(2 * SETTLE_MILLISECONDS);
     woke_at = thread_seconds();
     opened_at = process_seconds();
     g_main_context_set_poll_func(NULL, timed_poll);

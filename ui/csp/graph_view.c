@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { TOOL_SELECT, TOOL_CONNECT, TOOL_ASSIGN };
-enum { MOST_DIRECT_SHAPES = 330, MOST_RINGS = 600, REACH_PIXELS = 7, NUDGE = 12 };
+enum { MOST_DIRECT_SHAPES = 230, MOST_RINGS = 600, REACH_PIXELS = 7, NUDGE = 12 };
 
 typedef struct {
     SvCspGraph *graph;
