@@ -1,4 +1,5 @@
 // Experiments, repeating a run, and teaching, each from beginning to end.
+#include "kernels/runtime/device.h"
 #include "tests/ui/harness.h"
 
 #include "ui/page_private.h"
@@ -109,8 +110,8 @@ static void test_published_table(void) {
     sv_ui_open_example("sudoku", "The Paper’s Table: Success by Populations");
     g_assert_cmpstr(sv_ui_text("Values"), ==, "1,2,3,4,5,6,7");
     sv_ui_click("Run");
-    // The screenshot is of the whole table, which takes two cores some minutes.
-    if (g_getenv("SOLVARIUM_SCREENSHOTS")) {
+    // The screenshot is of the whole table, which takes two cores over ten minutes.
+    if (g_getenv("SOLVARIUM_SCREENSHOTS") && sv_device_count() > 0) {
         while (sv_page_has_job(sv_ui_page()))
             sv_ui_idle(1000);
         sv_ui_screenshot("experiment-paper", TRUE);
