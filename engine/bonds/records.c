@@ -73,13 +73,15 @@ SvChemFormat sv_chem_format_of_text(SvSpan text) {
         if (lines.number == 3 && starts_with_count && is_xyz_atom(lines.line) &&
             memchr(lines.line.start, '.', sv_span_length(lines.line)))
             return SV_CHEM_XYZ;
-        if (sv_is_counts_line(&lines))
+        if (lines.number >= 4 && sv_is_counts_line(&lines))
             return SV_CHEM_SDF;
     }
     // Only now, since the title of either of those may say anything.
     for (SvLines lines = {text}; sv_lines_next(&lines);) {
         if (sv_span_starts(lines.line, "@<TRIPOS>"))
             return SV_CHEM_MOL2;
+        if (sv_is_counts_line(&lines)) // with part of its header lost
+            return SV_CHEM_SDF;
         if (is_pdb_atom(lines.line) && !(starts_with_count && lines.number == 2))
             return SV_CHEM_PDB;
         SvSpan words = sv_span_trim(lines.line);

@@ -116,7 +116,9 @@ static gboolean feed_infix(GBytes *bytes) {
         g_autofree char *described = sv_csp_describe(problem, constraint);
         sv_csp_add_constraint(problem, constraint);
         SvCspConstraint *again = sv_csp_parse_constraint(problem, described, &error);
-        g_assert_true(again || !sv_csp_is_typable(constraint));
+        // The brackets that printing adds may take a very deep rule past the limit.
+        g_assert_true(again || !sv_csp_is_typable(constraint) ||
+                      strstr(error->message, "too long"));
         g_clear_pointer(&again, sv_csp_constraint_unref);
     }
     write_back_csp(problem);
