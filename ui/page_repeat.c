@@ -44,7 +44,7 @@ void sv_last_run_begin(SvPage *page, SvLastRun *last, SvJob *job, const SvDesign
                          sv_page_format_name(page),
                          sv_page_is_modified(page) ? NULL : g_strdup(page->path),
                          page->watch.stamp,
- sv_page_is_modified(page) || page->path ? NULL : g_strdupv(page->bulk)};
+                         sv_page_is_modified(page) || page->path ? NULL : g_strdupv(page->bulk)};
     page->workbench->describe(page->self, &origin->recipe);
     if (design)
         sv_command_add_design(origin->recipe.arguments, design);
@@ -91,7 +91,7 @@ static char *compose(const SvLastRun *run, GError **error) {
     gboolean has_file =
                  origin->path && !recipe->part && sv_stamp_holds(origin->stamp, origin->path),
              has_bulk = origin->bulk && !recipe->part,
- has_text = !has_file && !has_bulk && !recipe->reads_nothing;
+             has_text = !has_file && !has_bulk && !recipe->reads_nothing;
     g_autoptr(GBytes) input = has_text ? write_input(origin, error) : NULL;
     if (has_text && !input)
         return NULL;

@@ -43,7 +43,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, clear_command)
 static const char *find_misuse(const SvCli *cli, const Command *command) {
     gboolean flows = command->request.options.method == SV_PATH_FLOW;
     gboolean checks = command->request.options.method == SV_PATH_CHECK;
-    if (checks && (!cli->file_count || command->generate || command->converts || command->has_paths || command->request.options.units))
+    if (checks && (!cli->file_count || command->generate || command->converts ||
+                   command->has_paths || command->request.options.units))
         return "a check takes maps, and writes no routes or maps";
     if (checks)
         return cli->design && cli->file_count > 1 ? "an experiment takes one map" : NULL;
@@ -63,14 +64,15 @@ static const char *find_misuse(const SvCli *cli, const Command *command) {
 }
 
 gboolean sv_path_request_place(const SvPathRequest *request, SvPathWorld *world, GError **error) {
-    if (request->from && !sv_path_parse_point(world->map, request->from, "start", &world->start, error))
+    if (request->from &&
+        !sv_path_parse_point(world->map, request->from, "start", &world->start, error))
         return FALSE;
     world->has_start |= request->from != NULL;
     if (request->to)
         g_array_set_size(world->goals, g_strv_length(request->to));
     for (guint i = 0; request->to && request->to[i]; i++)
         if (!sv_path_parse_point(world->map, request->to[i], "goal",
-                         &g_array_index(world->goals, SvPathPoint, i), error))
+                                 &g_array_index(world->goals, SvPathPoint, i), error))
             return FALSE;
     for (char **marker = request->markers; marker && *marker; marker++)
         if (!sv_path_world_add_marker(world, *marker, error))
@@ -145,7 +147,8 @@ static SvExit read_files(SvCli *cli, Command *command) {
 static gboolean holds_more_than_is_read(const char *path) {
     g_autoptr(GBytes) bytes = sv_input_load(path, NULL);
     g_autoptr(SvPathWorld) world = sv_path_load(path, NULL);
-    g_autoptr(GBytes) again = world ? sv_path_write(world, sv_path_format_of_name(path), NULL) : NULL;
+    g_autoptr(GBytes) again =
+        world ? sv_path_write(world, sv_path_format_of_name(path), NULL) : NULL;
     return !bytes || !again || (!world->map->letters && !g_bytes_equal(bytes, again));
 }
 
@@ -249,9 +252,12 @@ static SvExit solve(SvCli *cli, Command *command) {
         return sv_cli_experiment(cli, g_steal_pointer(&job), command->map_path);
     if (!job || !(command->output = sv_output_open(cli->output_path, &error)))
         return sv_cli_fail(error, NULL);
-    gboolean has_routes = command->request.options.method != SV_PATH_FLOW || command->world->has_start;
-    command->report = (SvPathReport){sv_path_layout_of(cli), command->has_paths, command->request.options.offers_nearest};
-    command->writes_scenario = command->report.layout != SV_PATH_JSON && sv_path_format_of_name(cli->output_path) == SV_PATH_FORMAT_SCENARIO;
+    gboolean has_routes =
+        command->request.options.method != SV_PATH_FLOW || command->world->has_start;
+    command->report = (SvPathReport){sv_path_layout_of(cli), command->has_paths,
+                                     command->request.options.offers_nearest};
+    command->writes_scenario = command->report.layout != SV_PATH_JSON &&
+                               sv_path_format_of_name(cli->output_path) == SV_PATH_FORMAT_SCENARIO;
     if (has_routes) {
         g_string_append(command->text, command->writes_scenario ? SV_PATH_SCENARIO_HEADER : "");
         sv_path_report_begin(&command->report, command->text);
@@ -272,9 +278,10 @@ static SvExit solve(SvCli *cli, Command *command) {
 static SvExit run(SvCli *cli, char **arguments) {
     g_auto(Command) command = {.text = g_string_new(NULL)};
     const GOptionEntry extras[] = {
-        {"from", 0, 0, G_OPTION_ARG_STRING, &command.request.from, "The start: a column and a row, from 0",
+        {"from", 0, 0, G_OPTION_ARG_STRING, &command.request.from,
+         "The start: a column and a row, from 0", "X,Y"},
+        {"to", 0, 0, G_OPTION_ARG_STRING_ARRAY, &command.request.to, "A goal; there may be several",
          "X,Y"},
-        {"to", 0, 0, G_OPTION_ARG_STRING_ARRAY, &command.request.to, "A goal; there may be several", "X,Y"},
         {"paths", 0, 0, G_OPTION_ARG_NONE, &command.has_paths, "Add the cells of each route"},
         {"nearest", 0, 0, G_OPTION_ARG_NONE, &command.request.options.offers_nearest,
          "Where there is no route, give that to the nearest reachable cell"},
@@ -289,8 +296,8 @@ static SvExit run(SvCli *cli, char **arguments) {
          "Write a new map: maze, rooms, caves, terrain, noise or empty", "KIND[:WxH[:SCALE]]"},
         {NULL},
     };
-    if (!sv_cli_parse(cli, &sv_path_command, arguments, &sv_path_option_table, &command.request.options,
-                      extras))
+    if (!sv_cli_parse(cli, &sv_path_command, arguments, &sv_path_option_table,
+                      &command.request.options, extras))
         return SV_EXIT_USAGE;
     if (command.checks)
         command.request.options.method = SV_PATH_CHECK;
@@ -305,7 +312,8 @@ static SvExit run(SvCli *cli, char **arguments) {
     if (status != SV_EXIT_ANSWERED)
         return status;
     if (would_lose_input(cli, &command))
-        return sv_cli_misuse("%s holds more than would be written; give -o another name", cli->output_path);
+        return sv_cli_misuse("%s holds more than would be written; give -o another name",
+                             cli->output_path);
     if (!sv_path_request_place(&command.request, command.world, &error))
         return sv_cli_fail(error, command.map_path);
     return command.generate || command.converts ? write_map(cli, &command) : solve(cli, &command);

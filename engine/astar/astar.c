@@ -39,7 +39,8 @@ static void release(SvAstar *astar, gpointer memory) {
 }
 
 static gpointer reserve(SvAstar *astar, gsize bytes) {
-    return astar->setup.stream ? sv_stream_alloc(astar->setup.stream, bytes) : sv_alloc_lines(bytes);
+    return astar->setup.stream ? sv_stream_alloc(astar->setup.stream, bytes)
+                               : sv_alloc_lines(bytes);
 }
 
 // A table is read at random, which small pages make several times slower. But a huge page takes a

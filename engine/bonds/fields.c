@@ -46,9 +46,11 @@ static void read_text(const SvLines *lines, char **text) {
 }
 
 // What describes an earlier result is dropped, since a run writes it anew.
-static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule, SvAdjacency *graph) {
+static gboolean read_own_item(SvLines *lines, SvSpan name, SvMolecule *molecule,
+                              SvAdjacency *graph) {
     if (sv_span_starts(name, "pins>") && !graph->first)
-        *graph = sv_adjacency_make(molecule->atom_count, molecule->bonds, molecule->bond_count, sizeof(SvBond));
+        *graph = sv_adjacency_make(molecule->atom_count, molecule->bonds, molecule->bond_count,
+                                   sizeof(SvBond));
     while (sv_lines_next(lines) && sv_span_length(sv_span_trim(lines->line)) &&
            !sv_span_starts(lines->line, "$$$$")) {
         if (sv_span_starts(name, "pins>") && !read_pin(lines, molecule, graph))
@@ -94,7 +96,8 @@ gboolean sv_fields_read(SvLines *lines, SvMolecule *molecule) {
         gboolean opens = !is_in_item && sv_span_starts(line, ">");
         const char *own =
             opens ? memmem(line.start, sv_span_length(line), "<" PREFIX, strlen("<" PREFIX)) : NULL;
-        if (own && !read_own_item(lines, (SvSpan){own + strlen("<" PREFIX), line.end}, molecule, &graph))
+        if (own &&
+            !read_own_item(lines, (SvSpan){own + strlen("<" PREFIX), line.end}, molecule, &graph))
             return FALSE;
         if (!opens && !molecule->fields && sv_span_length(sv_span_trim(line)) &&
             !sv_span_is(sv_span_trim(line), "\x1a"))

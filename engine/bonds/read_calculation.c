@@ -182,7 +182,7 @@ static gboolean read_orca_state(const SvLines *whole, SvMolecule *molecule) {
 }
 
 static const Program gaussian = {" orientation:",
- is_gaussian_heading,
+                                 is_gaussian_heading,
                                  4,
                                  is_rule,
                                  read_gaussian_row,
@@ -194,7 +194,7 @@ static const Program gaussian = {" orientation:",
                                  "imaginary frequencies (negative Signs)"};
 
 static const Program orca = {"CARTESIAN COORDINATES (A.U.)",
- is_orca_heading,
+                             is_orca_heading,
                              2,
                              is_empty,
                              read_orca_row,
@@ -242,7 +242,8 @@ gboolean sv_read_calculation(const SvLines *whole, SvChemFormat format, SvMolecu
     molecule->lost_detail = TRUE;
     if (!find_last_table(whole, program, &rows.rest))
         return sv_fail_at(whole->error, SV_ERROR_INPUT, ((SvPlace){1, 1}),
-                          "the output has no whole table of coordinates: the calculation ended too soon, or was told to print too little");
+                          "the output has no whole table of coordinates: the calculation ended too "
+                          "soon, or was told to print too little");
     molecule->ending = judge_ending(whole->rest, program, rows.rest.start);
     while (sv_lines_next(&rows))
         if (!program->read_row(&rows, molecule))

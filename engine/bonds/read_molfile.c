@@ -327,7 +327,9 @@ gboolean sv_read_molfile(SvLines *lines, SvMolecule *molecule) {
     g_autoptr(GString) joined = g_string_new(NULL);
     g_autoptr(GArray) valences = g_array_new(FALSE, FALSE, sizeof(int));
     Reader r = {lines, molecule, NULL, joined, FALSE, valences};
-    gboolean is_v3000 = memmem(lines->line.start, sv_span_length(lines->line), "V3000", 5) != NULL || sv_span_is(sv_lines_columns(lines, 34, 6), "V3000");
+    gboolean is_v3000 =
+        memmem(lines->line.start, sv_span_length(lines->line), "V3000", 5) != NULL ||
+        sv_span_is(sv_lines_columns(lines, 34, 6), "V3000");
     gboolean is_read = is_v3000 ? read_v3000(&r) : read_v2000(&r);
     g_clear_pointer(&r.numbers, g_hash_table_unref);
     return is_read && finish_table(&r, dimensions) && sv_fields_read(lines, molecule);

@@ -25,7 +25,8 @@ static void append_coordinate(GString *out, const char *before, int width, doubl
 static char *find_pair(const char *title, const char *key, char **name) {
     for (; (*name = strcasestr(*name, key)); ++*name) {
         char *equals = *name + strlen(key) + strspn(*name + strlen(key), " \t");
-        if (*equals == '=' && (*name == title || !(g_ascii_isalnum((*name)[-1]) || (*name)[-1] == '_')))
+        if (*equals == '=' &&
+            (*name == title || !(g_ascii_isalnum((*name)[-1]) || (*name)[-1] == '_')))
             return equals;
     }
     return NULL;

@@ -134,7 +134,8 @@ void sv_append_xml_text(GString *out, const char *text) {
     for (char *at = valid, *next; *at; at = next) {
         gunichar character = g_utf8_get_char(at);
         next = g_utf8_next_char(at);
-        if ((character < ' ' && !strchr("\t\n\r", *at)) || character == 0xfffe || character == 0xffff)
+        if ((character < ' ' && !strchr("\t\n\r", *at)) || character == 0xfffe ||
+            character == 0xffff)
             memset(at, ' ', next - at);
     }
     g_autofree char *escaped = g_markup_escape_text(valid, -1);

@@ -55,7 +55,8 @@ static void clear(SvPathFinder *finder) {
 }
 
 SvPathFinder *sv_path_cell_finder_new(const SvPathFinder *base, gboolean is_blind) {
-    static const SvPathAstarKind kind = {sizeof(CellFinder), .cpu_band = 1, .gpu_band = 16, begin, unfold, look, clear};
+    static const SvPathAstarKind kind = {
+        sizeof(CellFinder), .cpu_band = 1, .gpu_band = 16, begin, unfold, look, clear};
     CellFinder *self = sv_path_astar_new(base, &kind);
     self->cells = (SvPathCells){base->grid, is_blind};
     self->base.setup = (SvAstarSetup){sv_path_cells_slice,

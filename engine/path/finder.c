@@ -66,8 +66,9 @@ static void free_finder(SvPathFinder *finder) {
 gpointer sv_path_astar_new(const SvPathFinder *base, const SvPathAstarKind *kind) {
     SvPathAstarFinder *self = g_malloc0(kind->bytes);
     self->kind = kind;
-    self->finder = (SvPathFinder){base->job, base->map, base->grid, base->most_at_once, kind->begin,
-                                  advance, kind->unfold, kind->look, count_expanded, free_finder};
+    self->finder =
+        (SvPathFinder){base->job, base->map,    base->grid, base->most_at_once, kind->begin,
+                       advance,   kind->unfold, kind->look, count_expanded,     free_finder};
     self->cpu_band = (guint64)(kind->cpu_band * (double)SV_PATH_UNIT * base->grid.cheapest);
     self->gpu_band = (guint64)(kind->gpu_band * (double)SV_PATH_UNIT * base->grid.cheapest);
     return self;

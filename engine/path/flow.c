@@ -97,9 +97,9 @@ static gboolean deliver_route(SvJob *job, const SvPathWorld *world, SvPathSummar
     if (!route.is_found && world->goals->len)
         route.query.goal = g_array_index(world->goals, SvPathPoint, 0);
     const SvPathOptions *options = sv_job_options(job);
-    gboolean holds =
-        !route.is_found || (sv_path_check_route(summary->field->map, options, &route) &&
-                            sv_path_check_clearance(world->map, sv_path_unit_size(options), route.turns));
+    gboolean holds = !route.is_found ||
+                     (sv_path_check_route(summary->field->map, options, &route) &&
+                      sv_path_check_clearance(world->map, sv_path_unit_size(options), route.turns));
     if (holds)
         sv_job_deliver(job, sv_path_result_new(&route, 1));
     summary->answered = 1;

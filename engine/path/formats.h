@@ -19,7 +19,8 @@ SvPathFormat sv_path_format_of_name(const char *name);
 SvPathWorld *sv_path_read(GBytes *bytes, const char *folder, GError **error);
 SvPathWorld *sv_path_load(const char *path, GError **error);
 
-// Fails rather than leave out a cost. Only TMX has the start, the goals, the queries and the markers.
+// Fails rather than leave out a cost. Only TMX has the start, the goals, the queries and the
+// markers.
 GBytes *sv_path_write(const SvPathWorld *world, SvPathFormat format, GError **error);
 
 // A line of a scenario, or why it cannot be used.

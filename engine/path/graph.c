@@ -261,7 +261,8 @@ static gboolean prepare(SvPathGraph *graph, SvJob *job, guint query_count, GErro
 
 SvPathFinder *sv_path_graph_finder_new(const SvPathFinder *base, guint query_count,
                                        GError **error) {
-    static const SvPathAstarKind kind = {sizeof(GraphFinder), .cpu_band = 0.125, .gpu_band = 1, begin, unfold, look, clear};
+    static const SvPathAstarKind kind = {
+        sizeof(GraphFinder), .cpu_band = 0.125, .gpu_band = 1, begin, unfold, look, clear};
     GraphFinder *self = sv_path_astar_new(base, &kind);
     SvPathFinder *finder = &self->base.finder;
     self->approaches = g_array_new(FALSE, FALSE, sizeof(Approach));

@@ -10,7 +10,12 @@
 
 #include <string.h>
 
-enum { NO_DIRECTION = SV_PATH_DIRECTIONS, NODES_BETWEEN_CLOCKS = 256, FIRST_TABLE_BITS = 9, MEMO_BITS = 14 };
+enum {
+    NO_DIRECTION = SV_PATH_DIRECTIONS,
+    NODES_BETWEEN_CLOCKS = 256,
+    FIRST_TABLE_BITS = 9,
+    MEMO_BITS = 14
+};
 
 typedef struct {
     guint64 g;
@@ -37,7 +42,7 @@ typedef struct {
     Node *nodes;
     Open *heap;
     guint32 node_count, open_count, room; // the last for either
-    Slant *memo; // hashed; searches on one map make the same runs again and again
+    Slant *memo;      // hashed; searches on one map make the same runs again and again
     SvPathTrip *trip; // NULL when it is over
     guint64 expanded;
 } __attribute__((aligned(64))) Jumper;
@@ -173,10 +178,12 @@ SV_INLINE Slant walk_slanted(const JumpFinder *self, SvPathPoint point, guint di
     const SvPathPoint nowhere = {-1, -1};
     gboolean may_be_forced = direction >= SV_PATH_SIDES && grid->open_sides == 1;
     Slant slant = {};
-    while (!slant.is_at_jump_point && sv_path_step(grid, sv_path_cell(self->finder.map, point), direction)) {
+    while (!slant.is_at_jump_point &&
+           sv_path_step(grid, sv_path_cell(self->finder.map, point), direction)) {
         point = sv_path_moved(point, direction, 1);
         slant.steps++;
-        slant.is_at_jump_point = run_straight(self, point, branch(direction, 0), nowhere) ||
+        slant.is_at_jump_point =
+            run_straight(self, point, branch(direction, 0), nowhere) ||
             run_straight(self, point, branch(direction, 1), nowhere) ||
             (may_be_forced &&
              has_way_among(self, point, forced_directions(self, point, direction)));
@@ -230,8 +237,9 @@ static void expand(const JumpFinder *self, Jumper *jumper, guint32 number) {
     SV_UNROLLED_FOR (direction, SV_PATH_DIRECTIONS) {
         if (!(ways >> direction & 1))
             continue;
-        int steps = is_slanted(self, direction) ? run_slanted(self, jumper, node.point, direction, goal)
-                                                : run_straight(self, node.point, direction, goal);
+        int steps = is_slanted(self, direction)
+                        ? run_slanted(self, jumper, node.point, direction, goal)
+                        : run_straight(self, node.point, direction, goal);
         SvPathPoint point = sv_path_moved(node.point, direction, steps);
         if (steps)
             reach(self, jumper,
@@ -388,12 +396,14 @@ gboolean sv_path_jumps_are_few(SvPathFinder *finder, const GArray *queries, guin
     Jumper *jumper = self->jumpers;
     guint64 most = 0;
     for (guint64 i = 0; i < SAMPLES; i++) {
-        SvPathRoute route = {g_array_index(queries, SvPathQuery, (2 * i + 1) * queries->len / (2 * SAMPLES))};
+        SvPathRoute route = {
+            g_array_index(queries, SvPathQuery, (2 * i + 1) * queries->len / (2 * SAMPLES))};
         SvPathTrip trip = {&route};
         if (is_wall(self, route.query.start, 0, 0) || is_wall(self, route.query.goal, 0, 0))
             continue;
         most += most_for_one;
-        for (start_trip(self, jumper, &trip); jumper->trip && jumper->expanded <= SAMPLES * most_for_one;)
+        for (start_trip(self, jumper, &trip);
+             jumper->trip && jumper->expanded <= SAMPLES * most_for_one;)
             take_step(self, jumper);
         jumper->trip = NULL;
         g_clear_pointer(&trip.states, g_array_unref);

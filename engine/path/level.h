@@ -34,7 +34,7 @@ typedef struct {
     SvPathMap *map;
     guint8 *reach;    // an SvPathReach for each cell
     GArray *findings; // the markers in order, and then the regions from the largest down
-    guint ends; // how many of the first are the start and the goals
+    guint ends;       // how many of the first are the start and the goals
     guint markers, reached_markers, cut_off_regions;
     guint cells[SV_PATH_REACH_COUNT];
 } SvPathLevel;

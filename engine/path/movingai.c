@@ -155,12 +155,15 @@ GBytes *sv_path_write_map(const SvPathMap *map) {
     const guchar *letters = map->letters ? g_bytes_get_data(map->letters, NULL) : NULL;
     g_string_printf(out, "type octile\nheight %d\nwidth %d\nmap\n", map->height, map->width);
     gsize header_bytes = out->len;
-    char *at = g_string_set_size(out, header_bytes + (gsize)(map->width + 1) * map->height)->str + header_bytes;
+    char *at = g_string_set_size(out, header_bytes + (gsize)(map->width + 1) * map->height)->str +
+               header_bytes;
     for (int y = 0; y < map->height; y++) {
         const guint8 *row = sv_path_row(map, y);
         for (int x = 0, width = map->width; x < width; x++) {
             guint8 old = letters ? letters[(gsize)y * width + x] : 0;
-            at[x] = (char)(row[x] ? is_free_letter(old) ? old : '.' : is_wall_letter(old) ? old : '@');
+            at[x] = (char)(row[x]                ? is_free_letter(old) ? old : '.'
+                           : is_wall_letter(old) ? old
+                                                 : '@');
         }
         at += map->width;
         *at++ = '\n';
@@ -244,8 +247,8 @@ GArray *sv_path_read_scenario(GBytes *bytes, const SvPathMap *map, GError **erro
         g_array_append_val(records, record);
         if (bad > MOST_BAD_LINES)
             sv_error_set(error, SV_ERROR_LIMIT, sv_error_place(record.error),
-                         "%s; and %d other lines are bad, which is the limit", record.error->message,
-                         MOST_BAD_LINES);
+                         "%s; and %d other lines are bad, which is the limit",
+                         record.error->message, MOST_BAD_LINES);
         else if (records->len > MOST_QUERIES)
             sv_error_set(error, SV_ERROR_LIMIT, (SvPlace){line.number, 1},
                          "there are more than %d queries, which is the limit", MOST_QUERIES);
@@ -299,7 +302,7 @@ void sv_path_write_scenario(GString *out, const SvPathRoute *route, const SvPath
     const SvPathQuery *query = &route->query;
     double found = route->is_found ? route->length : -1;
     g_string_append_printf(out, "%" G_GINT64_FORMAT "\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%s\n",
-                           (gint64)(found / LENGTH_OF_A_BUCKET), name, map->width,
-                           map->height, query->start.x, query->start.y, query->goal.x,
-                           query->goal.y, g_ascii_formatd(length, sizeof length, "%.8f", found));
+                           (gint64)(found / LENGTH_OF_A_BUCKET), name, map->width, map->height,
+                           query->start.x, query->start.y, query->goal.x, query->goal.y,
+                           g_ascii_formatd(length, sizeof length, "%.8f", found));
 }

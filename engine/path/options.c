@@ -4,14 +4,10 @@
 
 #define AT(field) offsetof(SvPathOptions, field)
 
-const SvChoice sv_path_methods[] = {{"auto", N_("Automatic")},
-                                    {"astar", "A*"},
-                                    {"dijkstra", N_("Dijkstra")},
-                                    {"jps", N_("Jump Points")},
-                                    {"graph", N_("Corner Graph")},
-                                    {"flow", N_("Flow Field")},
-                                    {"check", N_("Level Check")},
-                                    {NULL}};
+const SvChoice sv_path_methods[] = {{"auto", N_("Automatic")},     {"astar", "A*"},
+                                    {"dijkstra", N_("Dijkstra")},  {"jps", N_("Jump Points")},
+                                    {"graph", N_("Corner Graph")}, {"flow", N_("Flow Field")},
+                                    {"check", N_("Level Check")},  {NULL}};
 static const SvChoice rivals[] = {{"none", N_("Nothing")},       {"astar", "A*"},
                                   {"dijkstra", N_("Dijkstra")},  {"jps", N_("Jump Points")},
                                   {"graph", N_("Corner Graph")}, {NULL}};
@@ -20,8 +16,8 @@ static const SvChoice spreads[] = {
     {"auto", N_("Automatic")}, {"dijkstra", N_("Dijkstra")}, {"tiles", N_("Tiles")}, {NULL}};
 
 static const SvOption rows[] = {
-    {"method", N_("Method"), N_("How to search; all but the check find a shortest route"), SV_OPTION_CHOICE,
-     AT(method), .choices = sv_path_methods},
+    {"method", N_("Method"), N_("How to search; all but the check find a shortest route"),
+     SV_OPTION_CHOICE, AT(method), .choices = sv_path_methods},
     {"rival", N_("Compare With"), N_("A second method to watch beside the first"), SV_OPTION_CHOICE,
      AT(rival), .choices = rivals, .traits = SV_OPTION_WINDOW_ONLY},
     {"units", N_("Units"), N_("How many units to release at random into a flow field"),

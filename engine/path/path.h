@@ -84,8 +84,9 @@ typedef struct {
 // A watched job with no more queries than this shows the search for each in turn.
 enum { SV_PATH_MOST_SHOWN = 16 };
 
-// Both jobs honour the unit's size and answer with an SvPathSummary, and their snapshots are described in snapshot.h. A result
-// is an array of checked SvPathRoute, in order. Points must be within the map.
+// Both jobs honour the unit's size and answer with an SvPathSummary, and their snapshots are
+// described in snapshot.h. A result is an array of checked SvPathRoute, in order. Points must be
+// within the map.
 SvJob *sv_path_route_job(const SvPathMap *map, GArray *queries, gboolean keeps_turns,
                          const SvJobOptions *common, const SvPathOptions *options);
 // Makes the field to the world's goals, delivers the route from its start if it has one, and

@@ -118,13 +118,16 @@ static GString *next_item(SvPathReport *report, GString *out) {
 }
 
 void sv_path_report_route(SvPathReport *report, GString *out, const SvPathRoute *route) {
-    (report->layout == SV_PATH_JSON ? append_json : report->layout == SV_PATH_CSV ? append_csv : append_line)(report, next_item(report, out), route);
+    (report->layout == SV_PATH_JSON  ? append_json
+     : report->layout == SV_PATH_CSV ? append_csv
+                                     : append_line)(report, next_item(report, out), route);
 }
 
 static void append_json_finding(GString *out, const SvPathFinding *finding, const char *file) {
     sv_append_json_text(g_string_append(out, "{\"file\":"), file);
     if (finding->marker.name)
-        sv_append_json_text(g_string_append(out, ",\"kind\":\"marker\",\"name\":"), finding->marker.name);
+        sv_append_json_text(g_string_append(out, ",\"kind\":\"marker\",\"name\":"),
+                            finding->marker.name);
     else
         sv_append_integer(g_string_append(out, ",\"kind\":\"region\",\"cells\":"), finding->cells);
     append_point(g_string_append(out, ",\"cell\":"), finding->point, SV_PATH_JSON);
@@ -156,7 +159,8 @@ void sv_path_report_level(SvPathReport *report, GString *out, const SvPathLevel 
 
 void sv_path_report_error(SvPathReport *report, GString *out, const GError *error) {
     if (report->layout == SV_PATH_JSON) {
-        g_string_append_printf(next_item(report, out), "{\"line\":%u,\"error\":", sv_error_place(error).line);
+        g_string_append_printf(next_item(report, out),
+                               "{\"line\":%u,\"error\":", sv_error_place(error).line);
         sv_append_json_text(out, error->message);
         g_string_append_c(out, '}');
     } else if (report->layout == SV_PATH_CSV) {

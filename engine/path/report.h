@@ -20,7 +20,7 @@ void sv_path_report_route(SvPathReport *report, GString *out, const SvPathRoute 
 // In the place of a query that could not be read.
 void sv_path_report_error(SvPathReport *report, GString *out, const GError *error);
 void sv_path_report_level(SvPathReport *report, GString *out, const SvPathLevel *level,
- const char *file);
+                          const char *file);
 void sv_path_report_end(SvPathReport *report, GString *out);
 
 // For each cell that reaches a goal: x, y, the length from there, and the first step. As JSON, or

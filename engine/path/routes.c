@@ -43,7 +43,7 @@ typedef struct {
     gboolean shows_search;
     SvPathSummary *summary;
     SvPathRegions *regions; // once they are needed
-    guint delivered; // of the batch at hand
+    guint delivered;        // of the batch at hand
 } Run;
 
 void sv_path_route_clear(SvPathRoute *route) {
@@ -134,10 +134,12 @@ static void begin_batch(Run *run, Runner *runner, guint count, SvStream *stream)
     runner->trips = g_new0(SvPathTrip, count);
     for (guint i = 0; i < count; i++) {
         SvPathRoute *route = runner->routes + i;
-        route->query = g_array_index(run->problem->queries, SvPathQuery, run->summary->answered + i);
+        route->query =
+            g_array_index(run->problem->queries, SvPathQuery, run->summary->answered + i);
         if (run->options->offers_nearest)
             aim_at_nearest(run, route);
-        if (map->costs[sv_path_cell(map, route->query.start)] && map->costs[sv_path_cell(map, route->query.goal)])
+        if (map->costs[sv_path_cell(map, route->query.start)] &&
+            map->costs[sv_path_cell(map, route->query.goal)])
             runner->trips[runner->trip_count++].route = route;
     }
     runner->finder->begin(runner->finder, stream, runner->trips, runner->trip_count);
@@ -176,7 +178,8 @@ static gboolean settle(Run *run, Runner *runner, GError **error) {
         if (trip->states && trip->route->is_found) {
             g_ptr_array_add(found, trip);
         } else if (trip->states) {
-            settling.has_failed |= region_at(run, trip->route->query.start) == region_at(run, trip->route->query.goal);
+            settling.has_failed |=
+                region_at(run, trip->route->query.start) == region_at(run, trip->route->query.goal);
             g_clear_pointer(&trip->states, g_array_unref);
         }
     }

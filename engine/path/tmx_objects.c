@@ -62,7 +62,8 @@ static gboolean read_template(SvTmxReader *reader, Object *object, GError **erro
         return FALSE;
     const SvXml *tileset = sv_xml_child(root, "tileset");
     return ((object->model = sv_xml_need_child(root, "object", error)) &&
-            spend_on_children(reader, root, error) && spend_on_children(reader, object->model, error) &&
+            spend_on_children(reader, root, error) &&
+            spend_on_children(reader, object->model, error) &&
             (!tileset || sv_tmx_read_tileset(reader, tileset, source, &object->range, error))) ||
            sv_error_move(error, object->own->place);
 }
@@ -231,8 +232,7 @@ static gboolean add_marker(SvTmxReader *reader, const Object *object, Box box, c
     SvPathArea area = cells_of(box);
     if (area.left == area.right || area.top == area.bottom)
         area = sv_path_area_of(middle_of(box));
-    SvPathMarker marker = {sv_path_marker_name(name, strlen(name)), area,
-                           object->own->place};
+    SvPathMarker marker = {sv_path_marker_name(name, strlen(name)), area, object->own->place};
     g_array_append_val(markers, marker);
     return spend_on(reader, object, area, error);
 }

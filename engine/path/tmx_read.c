@@ -46,8 +46,10 @@ static gboolean read_offset(const SvTmxReader *reader, const SvXml *layer, SvTmx
                             GError **error) {
     if (!sv_xml_is(layer, "objectgroup") || reader->is_isometric)
         return TRUE;
-    return (!sv_xml_attribute(layer, "offsetx") || sv_tmx_read_number(layer, "offsetx", &meaning->across, error)) &&
-           (!sv_xml_attribute(layer, "offsety") || sv_tmx_read_number(layer, "offsety", &meaning->down, error));
+    return (!sv_xml_attribute(layer, "offsetx") ||
+            sv_tmx_read_number(layer, "offsetx", &meaning->across, error)) &&
+           (!sv_xml_attribute(layer, "offsety") ||
+            sv_tmx_read_number(layer, "offsety", &meaning->down, error));
 }
 
 static gboolean read_children(SvTmxReader *reader, const SvXml *parent, SvTmxMeaning inherited,
@@ -146,8 +148,8 @@ static gboolean read_root(SvTmxReader *reader, const SvXml *root, GError **error
 
 SvPathWorld *sv_path_read_tmx(GBytes *bytes, const char *folder, GError **error) {
     g_autoptr(SvXmlDocument) document = sv_xml_parse(bytes, error);
-    g_autoptr(GHashTable) documents =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sv_xml_document_free);
+    g_autoptr(GHashTable) documents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                            (GDestroyNotify)sv_xml_document_free);
     g_autoptr(GHashTable) tilesets = g_hash_table_new_full(NULL, NULL, NULL, sv_tmx_tileset_free);
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(SvTmxRange));
     SvTmxReader reader = {folder, .documents = documents, tilesets, ranges};

@@ -90,7 +90,8 @@ static void append_marker(GString *out, guint id, const SvPathMarker *marker) {
                            "\" type=\"marker\" x=\"%" G_GINT64_FORMAT "\" y=\"%" G_GINT64_FORMAT
                            "\" width=\"%" G_GINT64_FORMAT "\" height=\"%" G_GINT64_FORMAT "\"/>\n",
                            area->left * pixels, area->top * pixels,
-                           (area->right - area->left) * pixels, (area->bottom - area->top) * pixels);
+                           (area->right - area->left) * pixels,
+                           (area->bottom - area->top) * pixels);
 }
 
 GBytes *sv_path_write_tmx(const SvPathWorld *world) {

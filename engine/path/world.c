@@ -67,8 +67,8 @@ gboolean sv_path_parse_point(const SvPathMap *map, const char *text, const char 
     if (g_strv_length(parts) != 2 ||
         !g_ascii_string_to_signed(g_strstrip(parts[0]), 10, G_MININT, G_MAXINT, &x, NULL) ||
         !g_ascii_string_to_signed(g_strstrip(parts[1]), 10, G_MININT, G_MAXINT, &y, NULL))
-        return sv_fail(error, SV_ERROR_USAGE,
-                       "a %s is a column and a row such as 3,7, not \"%s\"", what, text);
+        return sv_fail(error, SV_ERROR_USAGE, "a %s is a column and a row such as 3,7, not \"%s\"",
+                       what, text);
     *point = (SvPathPoint){(int)x, (int)y};
     return sv_path_need_inside(map, *point, what, (SvPlace){}, error);
 }

@@ -222,8 +222,9 @@ static double measure_page(const char *name) {
     static const struct {
         const char *name;
         double (*measure)(SvPage *page);
-    } modes[] = {{"open", measure_open},   {"idle", measure_idle},     {"frame", measure_frame},
-                 {"stall", measure_stall}, {"export", measure_export}, {"watch", measure_watch}, {"scroll", measure_scroll}};
+    } modes[] = {{"open", measure_open},    {"idle", measure_idle},     {"frame", measure_frame},
+                 {"stall", measure_stall},  {"export", measure_export}, {"watch", measure_watch},
+                 {"scroll", measure_scroll}};
     gsize mode = 0;
     while (!g_str_equal(modes[mode].name, words[0]))
         g_assert_cmpuint(++mode, <, G_N_ELEMENTS(modes));

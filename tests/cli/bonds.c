@@ -94,12 +94,15 @@ static void test_calculations(void) {
         {ORCA_START ORCA_O2 " Total Charge           Charge          ....    0\n"
                             " Multiplicity           Mult            ....    3\n" ORCA_END,
          "ok,O2,0,3,1,[O][O],"},
-        {GAUSSIAN_START " Charge =  0 Multiplicity = 2\n" GAUSSIAN_OH("0.97")
-         " Forces in standard orientation:\n" RULE "\n\n" RULE " 1 8 0.0 0.0 0.0\n 2 1 0.0 0.0 0.0\n" RULE GAUSSIAN_END,
+        {GAUSSIAN_START " Charge =  0 Multiplicity = 2\n" GAUSSIAN_OH(
+             "0.97") " Forces in standard orientation:\n" RULE "\n\n" RULE
+                     " 1 8 0.0 0.0 0.0\n 2 1 0.0 0.0 0.0\n" RULE GAUSSIAN_END,
          "ok,HO,0,2,1,[OH],"},
         {ORCA_START "CARTESIAN COORDINATES (A.U.)\n--\nNO\n 0 Ne 10.0 0 20.1 0.0 0.0 0.0\n"
-                    " 1 Cl> -0.9 0 0.0 5.0 0.0 0.0\n> coreless ECP center\n\n" ORCA_END, "ok,Ne,0,"},
-        {"1\n energy: -1.7 gnorm: 0.0092 xtb: 6.7.1\nHe 0 0 0\n", "doubtful,He,0,,1,[He],,the gradient"},
+                    " 1 Cl> -0.9 0 0.0 5.0 0.0 0.0\n> coreless ECP center\n\n" ORCA_END,
+         "ok,Ne,0,"},
+        {"1\n energy: -1.7 gnorm: 0.0092 xtb: 6.7.1\nHe 0 0 0\n",
+         "doubtful,He,0,,1,[He],,the gradient"},
         {ORCA_START "|  2> *xyzfile -1 2 o2.xyz\n" ORCA_O2 ORCA_END, "ok,O2,-1,2,1,"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         const char *path = sv_test_write("job.log", cases[i][0], -1);
@@ -110,13 +113,18 @@ static void test_calculations(void) {
 
 // Each title comes back from each format, and the molecule with it.
 static void test_titles_stay_text(void) {
-    static const char *const titles[] = {"M  END", "@<TRIPOS>ATOM", "<a&b\">\x01\xef\xbf\xbf\xfc", "12",
-                                         "Lattice=\"1 2\" Properties=x", "charge=x charge=y"};
+    static const char *const titles[] = {"M  END",
+                                         "@<TRIPOS>ATOM",
+                                         "<a&b\">\x01\xef\xbf\xbf\xfc",
+                                         "12",
+                                         "Lattice=\"1 2\" Properties=x",
+                                         "charge=x charge=y"};
     static const char *const names[] = {"é.sdf", "é.mol2", "é.cml", "é.xyz"};
     for (gsize i = 0; i < G_N_ELEMENTS(titles) * G_N_ELEMENTS(names); i++) {
-        g_autofree char *text = g_strdup_printf(
-            " %s\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    0.0000    0.0000    1.0000 Ne\nM  END\n",
-            titles[i / G_N_ELEMENTS(names)]);
+        g_autofree char *text =
+            g_strdup_printf(" %s\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    0.0000    "
+                            "0.0000    1.0000 Ne\nM  END\n",
+                            titles[i / G_N_ELEMENTS(names)]);
         const char *path = sv_test_path(names[i % G_N_ELEMENTS(names)]);
         g_auto(SvTestRun) written = sv_test_cli(text, "bonds", "-", "-o", path, NULL);
         g_auto(SvTestRun) read = sv_test_cli(NULL, "bonds", path, "--report", NULL);
@@ -133,13 +141,16 @@ static void test_input_is_not_lost(void) {
 }
 
 static void test_as_people_save_them(void) {
-#define NEON "neon\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    0.0000    0.0000    1.0000 Ne\nM  END\n"
+#define NEON                                                                                    \
+    "neon\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    0.0000    0.0000    1.0000 Ne\nM  " \
+    "END\n"
     static const char *const cases[][2] = {
         {"2\n\nH \u22120,37 0 0\nH 0.37, 0, 0\n", ",ok,H2,"},
         {NEON "$$$$\n\n \n" NEON, "2,neon,ok,Ne,"},
         {NEON "> <a> \nb \n \n> <solvarium_multiplicity> \n1 \n \n$$$$ \n", ",ok,Ne,0,1,"},
         {"@<TRIPOS>MOLECULE\na\n3 2\n@<TRIPOS>ATOM\n1 O 0 0 0 O\n2 H 1 0 0 H\n3 H 0 1 0 H\n"
-         "@<TRIPOS>BOND\n1 1 2 1\n", "1 more bonds than it has"}};
+         "@<TRIPOS>BOND\n1 1 2 1\n",
+         "1 more bonds than it has"}};
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(SvTestRun) run = sv_test_cli(cases[i][0], "bonds", "-", "--report", NULL);
         sv_assert_contains(run.out, cases[i][1]);

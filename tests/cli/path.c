@@ -54,7 +54,8 @@ static void test_scenario(void) {
     g_autoptr(GString) junk = g_string_new("version 1\n");
     for (int i = 0; i <= 10000; i++)
         g_string_append(junk, "x\n");
-    assert_refuses(sv_test_cli(junk->str, "path", map(), "-", NULL), 1, "10000 other lines are bad");
+    assert_refuses(sv_test_cli(junk->str, "path", map(), "-", NULL), 1,
+                   "10000 other lines are bad");
 
     g_auto(SvTestRun) json = sv_test_cli(text, "path", map(), "-", "--json", "--paths", NULL);
     g_autoptr(JsonNode) root = json_from_string(json.out, NULL);
@@ -79,11 +80,16 @@ static void test_files(void) {
 }
 
 static void test_input_is_not_lost(void) {
-    const char *tiled = sv_test_write("art.tmx", "<map width='2' height='1' tilewidth='8' tileheight='8'><imagelayer/></map>", -1),
+    const char *tiled = sv_test_write(
+                   "art.tmx",
+                   "<map width='2' height='1' tilewidth='8' tileheight='8'><imagelayer/></map>",
+                   -1),
                *own = sv_test_path("own.tmx");
-    assert_refuses(sv_test_cli(NULL, "path", tiled, "--convert", "-o", tiled, NULL), 2, "holds more");
+    assert_refuses(sv_test_cli(NULL, "path", tiled, "--convert", "-o", tiled, NULL), 2,
+                   "holds more");
     assert_answers(sv_test_cli(NULL, "path", tiled, "--convert", "-o", own, NULL), "");
-    assert_answers(sv_test_cli(NULL, "path", own, "--marker", "a=1,0", "--convert", "-o", own, NULL), "");
+    assert_answers(
+        sv_test_cli(NULL, "path", own, "--marker", "a=1,0", "--convert", "-o", own, NULL), "");
     const char *scenario = sv_test_write("a.scen", QUERY("0\t0\t4\t0"), -1);
     assert_answers(sv_test_cli(NULL, "path", map(), scenario, "-o", scenario, NULL), "");
     g_autofree char *answered = sv_test_read(scenario);
@@ -131,16 +137,21 @@ static void test_nearest_and_size(void) {
 static void test_check(void) {
     assert_refuses(sv_test_cli(NULL, "path", "--check", map(), NULL), 1, "needs two markers");
     assert_answers(sv_test_cli(NULL, "path", map(), "--marker", "=hero=0,2", "--marker", "nook=2,0",
-                               "--convert", "-o", sv_test_path("level.tmx"), NULL), "");
+                               "--convert", "-o", sv_test_path("level.tmx"), NULL),
+                   "");
     g_auto(SvTestRun) passing = sv_test_shell("cd && solvarium-cli path --check level.tmx");
-    g_assert_cmpstr(passing.out, ==,
-                    "file,kind,name,x,y,status,cells,nearest_x,nearest_y\n"
-                    "level.tmx,marker,\"'=hero\",0,2,reached,,,\nlevel.tmx,marker,nook,2,0,reached,,,\n"
-                    "level.tmx,region,,4,0,cut off,3,,\n");
+    g_assert_cmpstr(
+        passing.out, ==,
+        "file,kind,name,x,y,status,cells,nearest_x,nearest_y\n"
+        "level.tmx,marker,\"'=hero\",0,2,reached,,,\nlevel.tmx,marker,nook,2,0,reached,,,\n"
+        "level.tmx,region,,4,0,cut off,3,,\n");
     g_assert_cmpint(passing.status, ==, 0);
-    g_auto(SvTestRun) failing = sv_test_cli(NULL, "path", "--check", sv_test_path("level.tmx"), map(),
-                                            "--marker", "door=1,0", "--unit-size=2", "--json", NULL);
-    g_assert_true(g_regex_match_simple("level.tmx:\\d+:3: \"nook\" at 2,0 is where the unit does not fit; the nearest reachable cell is 1,1", failing.err, 0, 0));
+    g_auto(SvTestRun) failing =
+        sv_test_cli(NULL, "path", "--check", sv_test_path("level.tmx"), map(), "--marker",
+                    "door=1,0", "--unit-size=2", "--json", NULL);
+    g_assert_true(g_regex_match_simple("level.tmx:\\d+:3: \"nook\" at 2,0 is where the unit does "
+                                       "not fit; the nearest reachable cell is 1,1",
+                                       failing.err, 0, 0));
     sv_assert_contains(failing.err, "\"door\" at 1,0 is in a wall");
     sv_assert_contains(failing.err, "yard.map: a check needs two markers");
     g_autoptr(JsonNode) root = json_from_string(failing.out, NULL);

@@ -215,11 +215,15 @@ static void test_scenario(void) {
 static const char *write_level(const char *vault) {
     g_autofree char *text = g_strdup_printf(
         "<map width='24' height='12' tilewidth='10' tileheight='10'><objectgroup name='walls'>"
-        "<object x='100' y='0' width='10' height='50'/><object x='100' y='60' width='10' height='60'/>"
+        "<object x='100' y='0' width='10' height='50'/><object x='100' y='60' width='10' "
+        "height='60'/>"
         "<object x='160' y='60' width='10' height='60'/>%s</objectgroup><objectgroup>"
-        "<object name='hero' x='35' y='55'/><object name='key' x='65' y='25'/><object name='map' x='25' y='95'/>"
-        "<object name='lever' x='145' y='25'/><object name='exit' x='190' y='90' width='30' height='20'/>"
-        "</objectgroup></map>", vault);
+        "<object name='hero' x='35' y='55'/><object name='key' x='65' y='25'/><object name='map' "
+        "x='25' y='95'/>"
+        "<object name='lever' x='145' y='25'/><object name='exit' x='190' y='90' width='30' "
+        "height='20'/>"
+        "</objectgroup></map>",
+        vault);
     return sv_test_write("level.tmx", text, -1);
 }
 
@@ -242,8 +246,9 @@ static void test_check_a_level(void) {
     sv_page_set_option(sv_ui_page(), "unit-size", 1);
     sv_ui_click("Run");
     WAIT_FOR_TEXT("Result Detail", "1 of 5 markers cannot be reached: exit.");
-    assert_exports("Level Check as CSV", "check.csv",
-                   "level.tmx,marker,exit,20,9,cut off,,20,5\nlevel.tmx,region,,17,7,cut off,35,,\n");
+    assert_exports(
+        "Level Check as CSV", "check.csv",
+        "level.tmx,marker,exit,20,9,cut off,,20,5\nlevel.tmx,region,,17,7,cut off,35,,\n");
     write_level("<object x='160' y='60' width='60' height='10'/>");
     WAIT_FOR_TEXT("Result Detail", "All 5 markers can be reached.");
 }

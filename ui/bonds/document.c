@@ -22,7 +22,8 @@ GPtrArray *sv_mol_document_of(SvMolecule *molecule) {
 GPtrArray *sv_mol_document_with(const GPtrArray *document, guint record, SvMolecule *molecule) {
     GPtrArray *changed = new_document();
     for (guint i = 0; i < document->len; i++)
-        g_ptr_array_add(changed, i == record ? sv_mol_record_new(molecule) : g_bytes_ref(document->pdata[i]));
+        g_ptr_array_add(changed, i == record ? sv_mol_record_new(molecule)
+                                             : g_bytes_ref(document->pdata[i]));
     return changed;
 }
 

@@ -46,8 +46,8 @@ const SvReview *sv_mol_report_review(const SvMolBench *bench, guint record) {
 }
 
 static void append_name(const SvMolBench *bench, guint record, GString *text) {
-    const char *name =
-        sv_mol_rows_name(&bench->report.rows, sv_mol_document_record(sv_page_document(bench->page), record));
+    const char *name = sv_mol_rows_name(
+        &bench->report.rows, sv_mol_document_record(sv_page_document(bench->page), record));
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_string_append(text, *valid ? g_strdelimit(valid, "\r\n", ' ') : _("Untitled"));
 }
@@ -148,7 +148,8 @@ static void on_heading_clicked(gpointer data, guint place) {
 
 // Among problems, the columns that tell why come straight after the status.
 static int rank_of(const SvMolRows *rows, SvReviewColumn column) {
-    gboolean tells_why = column == SV_COLUMN_MADE || column == SV_COLUMN_BROKEN || column == SV_COLUMN_MESSAGE;
+    gboolean tells_why =
+        column == SV_COLUMN_MADE || column == SV_COLUMN_BROKEN || column == SV_COLUMN_MESSAGE;
     return column <= SV_COLUMN_STATUS || (tells_why && rows->problems_only) ? 0 : 1;
 }
 

@@ -29,8 +29,8 @@ void sv_mol_rows_clear(SvMolRows *rows);
 void sv_mol_rows_restart(SvMolRows *rows, const GPtrArray *document);
 // NULL when the record has not been checked as it is now.
 const SvReview *sv_mol_rows_review(const SvMolRows *rows, const GPtrArray *document, guint record);
-// What tells a record from the others: the end of its path if it is one of a folder's, and otherwise
-// its title.
+// What tells a record from the others: the end of its path if it is one of a folder's, and
+// otherwise its title.
 const char *sv_mol_rows_name(const SvMolRows *rows, const SvMolecule *molecule);
 // Filters and sorts anew.
 void sv_mol_rows_arrange(SvMolRows *rows, const GPtrArray *document);

@@ -128,7 +128,9 @@ static gpointer capture(gpointer data) {
     if (molecule->atom_count <= MOST_ATOMS_DRAWN_AT_ONCE)
         return NULL;
     GArray *rings = rings_in_sight(bench);
-    Capture taken = {bench->frozen && !bench->preview ? g_bytes_ref(bench->frozen) : sv_mol_record_new(sv_molecule_copy(molecule)),
+    Capture taken = {bench->frozen && !bench->preview
+                         ? g_bytes_ref(bench->frozen)
+                         : sv_mol_record_new(sv_molecule_copy(molecule)),
                      rings ? g_array_ref(rings) : NULL, bench->camera, molecule == &bench->step};
     if (!bench->frozen && !bench->preview)
         bench->frozen = g_bytes_ref(taken.molecule);
@@ -154,8 +156,8 @@ static void draw(SvPaint *paint, gpointer data) {
     if (molecule->periodic[0] || molecule->periodic[1] || molecule->periodic[2])
         draw_cell(paint, molecule, &bench->camera);
     if (!paint->has_scene)
-        sv_mol_paint(paint, molecule, rings_in_sight(bench),
-                 &bench->camera, molecule == &bench->step);
+        sv_mol_paint(paint, molecule, rings_in_sight(bench), &bench->camera,
+                     molecule == &bench->step);
     draw_pairs(paint, bench, molecule);
     if (!paint->is_export)
         draw_selection(paint, bench, molecule);
@@ -223,9 +225,15 @@ static void draw_matrix(SvPaint *paint, gpointer data) {
 }
 
 GtkWidget *sv_mol_view_new(SvMolBench *bench) {
-    static const SvView molecule_view = {
-        N_("Molecule"),        bounds, draw, capture, draw_capture, free_capture, .pointer = sv_mol_on_pointer, .key = sv_mol_on_key,
-        .most_fit_scale = 1.15};
+    static const SvView molecule_view = {N_("Molecule"),
+                                         bounds,
+                                         draw,
+                                         capture,
+                                         draw_capture,
+                                         free_capture,
+                                         .pointer = sv_mol_on_pointer,
+                                         .key = sv_mol_on_key,
+                                         .most_fit_scale = 1.15};
     static const SvView matrix_view = {N_("Tutte Matrix"), .draw = draw_matrix};
     bench->canvas = sv_canvas_new(&molecule_view, bench);
     bench->matrix = sv_canvas_new(&matrix_view, bench);

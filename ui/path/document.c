@@ -12,8 +12,10 @@ static SvPathQuery pick_ends(const SvPathWorld *world) {
     SvPathQuery ends = sv_path_pick_ends(world->map);
     gboolean has_start = world->has_start;
     for (guint i = 0; i < world->markers->len; i++) {
-        SvPathPoint point = sv_path_area_middle(g_array_index(world->markers, SvPathMarker, i).area);
-        if (!sv_path_map_has(world->map, point) || !world->map->costs[sv_path_cell(world->map, point)])
+        SvPathPoint point =
+            sv_path_area_middle(g_array_index(world->markers, SvPathMarker, i).area);
+        if (!sv_path_map_has(world->map, point) ||
+            !world->map->costs[sv_path_cell(world->map, point)])
             continue;
         *(has_start ? &ends.goal : &ends.start) = point;
         has_start = TRUE;
@@ -34,7 +36,8 @@ SvPathDocument *sv_path_document_new(SvPathWorld *world) {
 }
 
 SvPathDocument *sv_path_document_copy(const SvPathDocument *document) {
-    SvPathDocument copy = {sv_path_world_copy(document->world), document->has_picked_start, document->has_picked_goal};
+    SvPathDocument copy = {sv_path_world_copy(document->world), document->has_picked_start,
+                           document->has_picked_goal};
     return g_memdup2(&copy, sizeof copy);
 }
 
@@ -109,7 +112,8 @@ gboolean sv_path_document_fits(const char *name, gconstpointer data) {
     sv_path_map_cost_range(document->world->map, &cheapest, &dearest);
     return format == SV_PATH_FORMAT_TMX ||
            ((format == SV_PATH_FORMAT_MAP || format == SV_PATH_FORMAT_PNG) && dearest == 1 &&
-            !sv_path_document_has_own_ends(document) && !document->world->queries->len && !document->world->markers->len);
+            !sv_path_document_has_own_ends(document) && !document->world->queries->len &&
+            !document->world->markers->len);
 }
 
 gboolean sv_path_document_loses_nothing(const char *name, gconstpointer document) {

@@ -207,8 +207,10 @@ static void on_take_nearest(GSimpleAction *action, GVariant *unused, gpointer se
 }
 
 void sv_path_bench_add_editing_actions(SvPathBench *bench) {
-    static const GActionEntry actions[] = {
-        {"place", on_place, "b"}, {"add-goal", on_add_goal}, {"remove-goal", on_remove_goal, "i"}, {"take-nearest", on_take_nearest}};
+    static const GActionEntry actions[] = {{"place", on_place, "b"},
+                                           {"add-goal", on_add_goal},
+                                           {"remove-goal", on_remove_goal, "i"},
+                                           {"take-nearest", on_take_nearest}};
     sv_page_add_actions(bench->page, actions, G_N_ELEMENTS(actions), bench);
     bench->nearest_button =
         g_object_new(GTK_TYPE_BUTTON, "label", _("Move Goal to Nearest Cell"), "action-name",
@@ -288,8 +290,9 @@ static gboolean move_cursor(SvPathBench *bench, guint key, GdkModifierType modif
         dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
     if (!dx && !dy)
         return FALSE;
-    sv_path_bench_point_at(bench, (SvPathPoint){CLAMP(bench->cursor.x + dx * step, 0, map->width - 1),
-                                  CLAMP(bench->cursor.y + dy * step, 0, map->height - 1)});
+    sv_path_bench_point_at(bench,
+                           (SvPathPoint){CLAMP(bench->cursor.x + dx * step, 0, map->width - 1),
+                                         CLAMP(bench->cursor.y + dy * step, 0, map->height - 1)});
     return TRUE;
 }
 

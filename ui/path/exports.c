@@ -18,10 +18,12 @@ static gpointer copy_answers(gpointer self) {
     const GArray *routes = sv_path_bench_answers(bench);
     const SvPathField *field = sv_path_bench_field(bench);
     const char *name = sv_page_name(bench->page);
-    Answers answers = {sv_path_map_ref(sv_path_bench_world(bench)->map), sv_path_routes_new(),
+    Answers answers = {sv_path_map_ref(sv_path_bench_world(bench)->map),
+                       sv_path_routes_new(),
                        field ? sv_path_field_ref(field) : NULL,
-                       g_strdup_printf("%.*s.map", (int)strcspn(name, "."), name), g_strdup(name),
- bench->preview.level ? sv_path_level_ref(bench->preview.level) : NULL};
+                       g_strdup_printf("%.*s.map", (int)strcspn(name, "."), name),
+                       g_strdup(name),
+                       bench->preview.level ? sv_path_level_ref(bench->preview.level) : NULL};
     sv_path_routes_add(answers.routes, routes->data, routes->len * sizeof(SvPathRoute));
     return g_memdup2(&answers, sizeof answers);
 }

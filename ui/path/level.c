@@ -36,9 +36,9 @@ static void draw_marker(SvPaint *paint, const SvPathFinding *finding, gboolean h
         sv_paint_stroke(paint, role, 2.5);
     }
     if (has_label)
-        sv_paint_text_within(paint, x, y - 1.8 * radius - 9 * pixel, SV_LABEL_SIZE * pixel, 160 * pixel,
-                             SV_ROLE_INK, SV_TEXT_BACKED | (is_reached ? 0 : SV_TEXT_BOLD),
-                             finding->marker.name);
+        sv_paint_text_within(
+            paint, x, y - 1.8 * radius - 9 * pixel, SV_LABEL_SIZE * pixel, 160 * pixel, SV_ROLE_INK,
+            SV_TEXT_BACKED | (is_reached ? 0 : SV_TEXT_BOLD), finding->marker.name);
 }
 
 void sv_path_draw_markers(SvPaint *paint, const SvPathLevel *level, gboolean are_reached) {
@@ -62,8 +62,9 @@ static void fill_cell(gpointer self, gint64 row, guint column, GString *text) {
     if (column == NAME_COLUMN && finding->marker.name)
         g_string_append(text, finding->marker.name);
     else if (column == NAME_COLUMN)
-        g_string_append_printf(text, ngettext("A region of %'u cell", "A region of %'u cells", finding->cells),
-                               finding->cells);
+        g_string_append_printf(
+            text, ngettext("A region of %'u cell", "A region of %'u cells", finding->cells),
+            finding->cells);
     else if (column == CELL_COLUMN)
         g_string_append_printf(text, "%d, %d", finding->point.x, finding->point.y);
     else if (column == STATUS_COLUMN)

@@ -38,8 +38,9 @@ SvJob *sv_path_bench_start(gpointer self, const SvJobOptions *common, gconstpoin
 
 void sv_path_bench_describe(gpointer self, SvRecipe *recipe) {
     SvPathBench *bench = self;
-    g_autoptr(SvPathWorld) world = bench->runs_check ? sv_path_document_to_check(sv_path_bench_document(bench))
-                                          : sv_path_world_copy(sv_path_bench_world(bench));
+    g_autoptr(SvPathWorld) world = bench->runs_check
+                                       ? sv_path_document_to_check(sv_path_bench_document(bench))
+                                       : sv_path_world_copy(sv_path_bench_world(bench));
     if (!bench->runs_check)
         sv_command_add(recipe->arguments, "--paths");
     else if (world->queries->len) // its file may be a scenario, which a check does not take
@@ -121,10 +122,11 @@ static void tell_of_preview(SvPathBench *bench) {
     set_count(bench->page, 1, _("steps"), route ? (double)route->steps : NAN);
     const SvPathRoute *offer = sv_path_preview_offer(&bench->preview);
     if (offer)
-        sv_page_say(bench->page,
-                    _("No route to %d, %d. The nearest reachable cell is %d, %d, by a route of %.2f"),
-                    offer->query.goal.x, offer->query.goal.y, offer->nearest.x, offer->nearest.y,
-                    offer->length);
+        sv_page_say(
+            bench->page,
+            _("No route to %d, %d. The nearest reachable cell is %d, %d, by a route of %.2f"),
+            offer->query.goal.x, offer->query.goal.y, offer->nearest.x, offer->nearest.y,
+            offer->length);
     else if (route)
         sv_page_say(bench->page,
                     _("The shortest route%s is %.2f long. Drag its ends or paint the map, or press "
@@ -259,7 +261,9 @@ static void show_summary(SvPathBench *bench, SvJob *job) {
     else if (route)
         g_string_printf(detail, _("A shortest route of %u steps"), route->steps);
     else if (offer)
-        g_string_printf(detail, _("No route reaches the goal. The nearest reachable cell is %d, %d"), offer->nearest.x, offer->nearest.y);
+        g_string_printf(detail,
+                        _("No route reaches the goal. The nearest reachable cell is %d, %d"),
+                        offer->nearest.x, offer->nearest.y);
     else
         g_string_assign(detail, _("No route reaches the goal"));
     if (sv_page_pace(bench->page) == 0 && (summary->found || !offer))

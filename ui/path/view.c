@@ -55,8 +55,9 @@ gboolean sv_path_bench_offers_nearest(const SvPathBench *bench) {
 static const SvPathLevel *level_in_scene(const SvPathBench *bench) {
     const SvPathLevel *level = bench->preview.level;
     const SvPathMap *map = sv_path_bench_world(bench)->map;
-    return level && bench->settings.shows_reach && !sv_path_bench_snapshot(bench) && !sv_path_bench_field(bench) &&
-                   level->map->width == map->width && level->map->height == map->height
+    return level && bench->settings.shows_reach && !sv_path_bench_snapshot(bench) &&
+                   !sv_path_bench_field(bench) && level->map->width == map->width &&
+                   level->map->height == map->height
                ? level
                : NULL;
 }
@@ -72,7 +73,7 @@ static gpointer capture(gpointer self) {
                          sv_path_bench_snapshot(bench) ? g_bytes_ref(bench->snapshot) : NULL,
                          field ? sv_path_field_ref(field) : NULL,
                          {routes_in(bench, 0, FALSE), routes_in(bench, 1, FALSE)},
- level_in_scene(bench) ? sv_path_level_ref(level_in_scene(bench)) : NULL};
+                         level_in_scene(bench) ? sv_path_level_ref(level_in_scene(bench)) : NULL};
     return g_memdup2(&scene, sizeof scene);
 }
 
@@ -149,8 +150,9 @@ void sv_path_bench_choose_legend(SvPathBench *bench) {
              searches = snapshot && snapshot->sight_count && !marches,
              has_cut_off = level && level->cells[SV_PATH_CUT_OFF],
              has_tight = level && level->cells[SV_PATH_TOO_TIGHT],
-             has_nearest = sv_path_bench_offers_nearest(bench) ||
-                           (level && level->reached_markers < level->markers && level->markers > level->ends),
+             has_nearest =
+                 sv_path_bench_offers_nearest(bench) ||
+                 (level && level->reached_markers < level->markers && level->markers > level->ends),
              is_plain = !marches && !searches && !has_cut_off && !has_tight;
     const struct {
         gboolean is_shown;
@@ -159,7 +161,8 @@ void sv_path_bench_choose_legend(SvPathBench *bench) {
         {TRUE, {N_("Start"), SV_ROLE_CATEGORY, SV_MARK_DOT}},
         {TRUE, {N_("Goal"), SV_ROLE_SETTLED, SV_MARK_DIAMOND}},
         {TRUE, {N_("Route"), SV_ROLE_SETTLED, SV_MARK_LINK}},
-        {sv_path_bench_world(bench)->markers->len > 0, {N_("Marker"), SV_ROLE_SETTLED, SV_MARK_SQUARE}},
+        {sv_path_bench_world(bench)->markers->len > 0,
+         {N_("Marker"), SV_ROLE_SETTLED, SV_MARK_SQUARE}},
         {is_plain, {N_("Wall"), SV_ROLE_INK, SV_MARK_SQUARE}},
         {is_plain, {N_("Dearer ground"), SV_ROLE_CATEGORY + 5, SV_MARK_SQUARE}},
         {has_cut_off, {N_("Cut off"), SV_ROLE_CONFLICT}},

@@ -8,32 +8,32 @@ extern const SvWorkbench sv_path_workbench;
 
 enum { FIRST_UNITS = 10000, CELLS_FOR_A_BRUSH = 128 };
 
-static const char explanation[] =
-    N_("<b>The problem.</b> Find the shortest way from the start to the "
-       "goal. A straight step is 1 long and a diagonal "
-       "one √2, times the mean cost of its two cells. Draw walls, paint "
-       "dearer ground and drag the ends: the route follows "
-       "at once. Run shows how it is found.\n\n"
-       "<b>A*</b> keeps an open set of cells that it has reached but "
-       "not yet looked beyond. Each has g, the length from "
-       "the start, and h, a guess at the rest that is never too high. A "
-       "step expands all open cells with the lowest "
-       "f = g + h, which is what lets a GPU take thousands at once. The "
-       "search ends when no open cell could match the "
-       "goal. Zoom in to read the values.\n\n"
-       "<b>Dijkstra’s algorithm</b> is the same with h = 0, so it "
-       "spreads evenly in all directions.\n\n"
-       "<b>Jump points</b> skip over open ground and stop only where a "
-       "wall forces a turn. They need all ground to cost "
-       "the same.\n\n"
-       "<b>The corner graph</b> joins the corners of the walls "
-       "beforehand and measures them from a few landmarks. That "
-       "pays for hundreds of queries on one map.\n\n"
-       "<b>A flow field</b> spreads from the goals and leaves an arrow "
-       "in every cell. Any number of units can then find "
-       "their way by reading one arrow each.\n\n"
-       "<b>The level check</b> tests that a unit of the chosen size can get to every marker, which "
-       "is an object with a name in Tiled. Hatched ground is cut off, and yellow ground too tight.");
+static const char explanation[] = N_(
+    "<b>The problem.</b> Find the shortest way from the start to the "
+    "goal. A straight step is 1 long and a diagonal "
+    "one √2, times the mean cost of its two cells. Draw walls, paint "
+    "dearer ground and drag the ends: the route follows "
+    "at once. Run shows how it is found.\n\n"
+    "<b>A*</b> keeps an open set of cells that it has reached but "
+    "not yet looked beyond. Each has g, the length from "
+    "the start, and h, a guess at the rest that is never too high. A "
+    "step expands all open cells with the lowest "
+    "f = g + h, which is what lets a GPU take thousands at once. The "
+    "search ends when no open cell could match the "
+    "goal. Zoom in to read the values.\n\n"
+    "<b>Dijkstra’s algorithm</b> is the same with h = 0, so it "
+    "spreads evenly in all directions.\n\n"
+    "<b>Jump points</b> skip over open ground and stop only where a "
+    "wall forces a turn. They need all ground to cost "
+    "the same.\n\n"
+    "<b>The corner graph</b> joins the corners of the walls "
+    "beforehand and measures them from a few landmarks. That "
+    "pays for hundreds of queries on one map.\n\n"
+    "<b>A flow field</b> spreads from the goals and leaves an arrow "
+    "in every cell. Any number of units can then find "
+    "their way by reading one arrow each.\n\n"
+    "<b>The level check</b> tests that a unit of the chosen size can get to every marker, which "
+    "is an object with a name in Tiled. Hatched ground is cut off, and yellow ground too tight.");
 
 static const SvTool tools[] = {
     [SV_PATH_TOOL_WALL] = {"sv-path-wall-symbolic", N_("Walls")},
@@ -61,7 +61,9 @@ static void option_changed(gpointer self, const SvOption *option) {
     SvPathOptions old = bench->options;
     follow_options(bench);
     const SvPathOptions *options = &bench->options;
-    gboolean has_new_rules = old.ways != options->ways || old.cuts_corners != options->cuts_corners || old.unit_size != options->unit_size;
+    gboolean has_new_rules = old.ways != options->ways ||
+                             old.cuts_corners != options->cuts_corners ||
+                             old.unit_size != options->unit_size;
     if (!has_new_rules && old.method == options->method && old.rival == options->rival)
         return;
     bench->runs_scenario = FALSE;

@@ -68,18 +68,25 @@ static void test_tmx(void) {
 
 static void test_tmx_objects(void) {
     sv_test_write("set.tsx", "<tileset objectalignment='topleft'>" TILES "</tileset>", -1);
-    sv_test_write("crate.tx", "<template><tileset firstgid='3' source='set.tsx'/><object gid='3' width='10' height='20'/></template>", -1);
+    sv_test_write("crate.tx",
+                  "<template><tileset firstgid='3' source='set.tsx'/><object gid='3' width='10' "
+                  "height='20'/></template>",
+                  -1);
     sv_test_write("coin.tx", "<template><object name='coin'><point/></object></template>", -1);
     assert_costs(TMX("<objectgroup><object template='crate.tx' x='10'/></objectgroup>"), "101/111");
-    assert_costs(TMX("<objectgroup offsetx='20' offsety='20'><object template='crate.tx'/></objectgroup>"), "111/110");
+    assert_costs(
+        TMX("<objectgroup offsetx='20' offsety='20'><object template='crate.tx'/></objectgroup>"),
+        "111/110");
     assert_costs(TMX("<objectgroup name='walls'><object x='21' width='2' height='40'/>"
-                     "<object x='10' y='20' width='20' height='10' rotation='90'/></objectgroup>"), "110/010");
+                     "<object x='10' y='20' width='20' height='10' rotation='90'/></objectgroup>"),
+                 "110/010");
     g_autoptr(SvPathWorld) world = load(
         TMX("<objectgroup><object template='coin.tx' x='25' y='25'/><object x='5' y='5'/>"
             "<object name='a &amp; b' x='10'><polygon points='0,0 20,0 0,40'/></object>"
             "<object name='hint'><text>Hello</text></object><object name='far' x='-50'/>"
             "<object name='wall' class='marker'/></objectgroup><objectgroup><properties><property "
-            "name='marker' value='false'/></properties><object name='torch'/></objectgroup>"), NULL);
+            "name='marker' value='false'/></properties><object name='torch'/></objectgroup>"),
+        NULL);
     g_autoptr(GBytes) bytes = sv_path_write_tmx(world);
     g_autoptr(SvPathWorld) again = sv_path_read(bytes, NULL, NULL);
     g_autoptr(GString) text = g_string_new(NULL);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define FOR_CELLS(point, map) \
+#define FOR_CELLS(point, map)                                        \
     for (SvPathPoint point = {}; point.y < (map)->height; point.y++) \
         for (point.x = 0; point.x < (map)->width; point.x++)
 
@@ -77,7 +77,8 @@ static void assert_level(const SvPathWorld *world, const SvPathOptions *options,
     g_ptr_array_unref(sv_test_run_job(job));
     const SvPathLevel *level = sv_job_answer(job);
     FOR_CELLS (point, map)
-        g_assert_cmpint(level->reach[sv_path_cell(map, point)], ==, reach[sv_path_cell(map, point)]);
+        g_assert_cmpint(level->reach[sv_path_cell(map, point)], ==,
+                        reach[sv_path_cell(map, point)]);
     for (guint i = 0; i < level->findings->len; i++) {
         const SvPathFinding *finding = &g_array_index(level->findings, SvPathFinding, i);
         cut_off -= finding->cells;

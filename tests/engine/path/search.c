@@ -23,7 +23,7 @@ static double step_length(const SvPathMap *map, const SvPathOptions *options, Sv
 }
 
 double *plain_dijkstra(const SvPathMap *map, const SvPathOptions *options,
-                              const SvPathPoint *sources, guint count) {
+                       const SvPathPoint *sources, guint count) {
     double *lengths = g_new0(double, sv_path_cell_count(map));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(SvPathPoint));
     for (gsize i = 0; i < sv_path_cell_count(map); i++)
@@ -102,7 +102,7 @@ static GArray *take_routes(SvJob *job) {
 }
 
 GArray *solve(const SvPathMap *map, GArray *queries, SvBackend backend, int threads,
-                     const SvPathOptions *options) {
+              const SvPathOptions *options) {
     SvJobOptions common = sv_test_job_options(backend);
     common.threads = threads;
     g_autoptr(SvJob) job = sv_path_route_job(map, queries, TRUE, &common, options);
@@ -386,8 +386,8 @@ static void test_generated_maps(void) {
         SvPathRecipe recipe = {seed % 6, 4 + seed * 7 % 61, 4 + seed * 5 % 47, 1 + seed % 5};
         g_autoptr(SvPathWorld) world = sv_path_generate(&recipe, seed);
         g_autoptr(SvPathRegions) regions = sv_path_regions_new(world->map);
-        g_assert_cmpuint(sv_path_region_at(regions, g_array_index(world->goals, SvPathPoint, 0)), ==,
-                         sv_path_region_at(regions, world->start));
+        g_assert_cmpuint(sv_path_region_at(regions, g_array_index(world->goals, SvPathPoint, 0)),
+                         ==, sv_path_region_at(regions, world->start));
         g_assert_true(recipe.kind > SV_PATH_ROOMS || regions->count == 1);
     }
 }
