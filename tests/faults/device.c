@@ -96,7 +96,8 @@ static void test_crowded_card(void) {
     sv_scenarios_prepare();
     for (gsize i = 0; i < G_N_ELEMENTS(megabytes_left); i++) {
         SvStream *hoarder = sv_stream_new();
-        sv_stream_alloc(hoarder, sv_stream_free_bytes(hoarder) - (megabytes_left[i] << 20));
+        gsize room = sv_stream_free_bytes(hoarder);
+        sv_stream_alloc(hoarder, room - MIN(room, megabytes_left[i] << 20));
         g_assert_null(sv_stream_error(hoarder));
         for (const SvScenario *scenario = sv_scenarios; scenario->command; scenario++) {
             g_auto(SvTestRun) whole = sv_scenario_run(scenario, "--backend cpu");

@@ -11,5 +11,6 @@ endif
 foreach name, functions : wrapped
   program = executable('faults-' + name, name + '.c', 'scenarios.c', dependencies: [support, commands],
                        link_args: '-Wl,--wrap=' + ',--wrap='.join(functions))
-  test('faults-' + name, program, protocol: 'tap', args: '--tap', env: test_environment, timeout: 600)
+  test('faults-' + name, program, protocol: 'tap', args: '--tap', env: test_environment, timeout: 600,
+       is_parallel: name != 'device')  # that one fills the card
 endforeach
