@@ -229,9 +229,9 @@ static SvJob *make_job(SvPage *page, gboolean as_experiment, GError **error) {
 }
 
 gboolean sv_run_rehearse(SvPage *page, gboolean as_experiment, GError **error) {
-    // Making a job clears what the workbench shows, so one of the other kind cannot go on.
-    if (sv_page_job(page))
-        return sv_fail(error, SV_ERROR_USAGE, _("Stop the run that is under way first."));
+    // Making a job would clear the results that the workbench shows.
+    if (page->run.last[FALSE].origin)
+        return sv_fail(error, SV_ERROR_USAGE, _("Start the experiment first."));
     page->run.skips_pace = TRUE;
     g_autoptr(SvJob) job = make_job(page, as_experiment, error);
     return page->run.last[as_experiment].is_rehearsal = job != NULL;

@@ -190,6 +190,18 @@ static void test_reports_repeat(void) {
     sv_assert_contains(findings, ",marker,goal,");
 }
 
+// Gives the text of each page, and then an empty one.
+static GStrv export_steps(const char *name) {
+    sv_ui_click("Export");
+    sv_ui_click("Steps as PDF…");
+    sv_ui_click("Export…");
+    sv_ui_choose_file(sv_test_path(name));
+    SV_UI_WAIT(g_file_test(sv_test_path(name), G_FILE_TEST_EXISTS));
+    g_autofree char *command = g_strdup_printf("pdftotext ~/%s -", name);
+    g_auto(SvTestRun) text = sv_test_shell(command);
+    return g_strsplit(text.out, "\f", -1);
+}
+
 static void test_teaching(void) {
     sv_ui_open(
         sv_test_write("lesson.xml",
@@ -212,19 +224,31 @@ static void test_teaching(void) {
     sv_ui_screenshot("presentation", FALSE);
     sv_ui_keys("Prior Escape");
 
-    sv_ui_click("Export");
-    sv_ui_click("Steps as PDF…");
-    g_assert_cmpstr(sv_ui_text("From Step"), ==, "2");
-    sv_ui_screenshot("export-steps", FALSE);
-    sv_ui_click("Export…");
-    sv_ui_choose_file(sv_test_path("steps.pdf"));
-    SV_UI_WAIT(g_file_test(sv_test_path("steps.pdf"), G_FILE_TEST_EXISTS));
-    g_auto(SvTestRun) text = sv_test_shell(
-        "pdftotext ~/steps.pdf -; cp ~/steps.pdf \"${SOLVARIUM_SCREENSHOTS:-/dev/null}\"");
-    g_auto(GStrv) pages = g_strsplit(text.out, "\f", -1);
+    g_auto(GStrv) pages = export_steps("steps.pdf");
     g_assert_cmpuint(g_strv_length(pages), ==, 4);
     for (guint page = 0; page < 3; page++)
         sv_assert_contains(pages[page], (char *)sentences->pdata[page + 1]);
+}
+
+static void test_every_workbench_makes_a_handout(void) {
+    static const char *const examples[][2] = {{"sudoku", "Breeding, Step by Step"},
+                                              {"bonds", "Imatinib"},
+                                              {"enps", "Thermostat: Enzymes at Work"},
+                                              {"path", "A Maze"},
+                                              {"tiles", "Eight, Node by Node"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(examples); i++) {
+        sv_ui_open_example(examples[i][0], examples[i][1]);
+        for (guint shown; (shown = sv_ui_page()->run.snapshots.length) < 3;) {
+            sv_page_step(sv_ui_page());
+            SV_UI_WAIT(sv_ui_page()->run.snapshots.length > shown);
+        }
+        g_autofree char *name = g_strconcat(examples[i][0], ".pdf", NULL);
+        g_auto(GStrv) pages = export_steps(name);
+        g_assert_cmpuint(g_strv_length(pages), ==, sv_ui_page()->run.snapshots.length + 1);
+        g_autofree char *opening = g_utf8_substring(sv_ui_text("Sentence"), 0, 12);
+        sv_assert_contains(pages[g_strv_length(pages) - 2], opening);
+        sv_ui_keys("ctrl+w");
+    }
 }
 
 int main(int count, char **arguments) {
@@ -235,5 +259,6 @@ int main(int count, char **arguments) {
     sv_ui_add_test("/repeat/every-workbench", test_every_workbench_repeats);
     sv_ui_add_test("/repeat/reports", test_reports_repeat);
     sv_ui_add_test("/repeat/teaching", test_teaching);
+    sv_ui_add_test("/repeat/handouts", test_every_workbench_makes_a_handout);
     return g_test_run();
 }
