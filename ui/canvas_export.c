@@ -91,6 +91,8 @@ void sv_picture_free(gpointer data) {
     Picture *picture = data;
     if (picture->scene)
         picture->view->free_scene(picture->scene);
+    // cairo 1.16 keeps a reference to a recording that went into SVG, so its content goes first.
+    cairo_surface_finish(picture->overlays);
     cairo_surface_destroy(picture->overlays);
     g_free(picture);
 }

@@ -370,7 +370,9 @@ GtkWidget *sv_run_bar_new(SvPage *page) {
         _("Run or Pause (F5)"), "name", "Run", NULL);
     gtk_widget_add_css_class(run->run_button, "suggested-action");
     run->timeline = new_scale(page, _("Timeline"), 1, 1, G_CALLBACK(on_scrub));
-    g_object_set(run->timeline, "hexpand", TRUE, "sensitive", FALSE, NULL);
+    // A press would take the focus from an entry, whose edit then disables the timeline under GTK's
+    // hands. Step and Back are its keys.
+    g_object_set(run->timeline, "hexpand", TRUE, "sensitive", FALSE, "can-focus", FALSE, NULL);
     run->pace_scale =
         new_scale(page, _("Pace, in steps a second"), FULL_SPEED, 1 / 3.0, G_CALLBACK(on_pace));
     g_object_set(run->pace_scale, "width-request", 130, "has-origin", FALSE, NULL);

@@ -38,7 +38,7 @@ static gboolean add_atom(Reader *r, const SvSpan *values) {
     if (!sv_lines_add_atom(&r->place, molecule, element, molecule->is_flat ? flat : values + X3) ||
         !optional_integer(r, values[CHARGE], -SV_MOST_CHARGE, SV_MOST_CHARGE, "a formalCharge",
                           &charge) ||
-        !optional_integer(r, values[HYDROGENS], 0, 9, "a hydrogenCount", &hydrogens) ||
+        !optional_integer(r, values[HYDROGENS], 0, 99, "a hydrogenCount", &hydrogens) ||
         !optional_integer(r, values[ISOTOPE], 0, 400, "an isotopeNumber", &mass) ||
         !optional_integer(r, values[SPIN], 0, 5, "a spinMultiplicity", &spin))
         return FALSE;

@@ -104,5 +104,11 @@ SvTestRun sv_scenario_run(const SvScenario *scenario, const char *more_options) 
     dup2(err, STDERR_FILENO);
     close(out);
     close(err);
-    return (SvTestRun){sv_test_read("out"), sv_test_read("err"), status};
+    SvTestRun run = {sv_test_read("out"), sv_test_read("err"), status};
+    // A count shows whichever solution came first.
+    const char *rest =
+        g_str_has_prefix(run.out, "v ") && strstr(line, "--count") ? strchr(run.out, '\n') : NULL;
+    if (rest)
+        memmove(run.out, rest + 1, strlen(rest));
+    return run;
 }

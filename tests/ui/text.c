@@ -96,7 +96,7 @@ static void test_tiles(void) {
 
 int main(int count, char **arguments) {
     sv_ui_init(&count, &arguments);
-    g_test_add_func("/ui/text/locale", sv_test_use_decimal_comma);
+    sv_ui_add_test("/ui/text/locale", sv_test_use_decimal_comma);
     sv_ui_add_test("/ui/text/constraints", test_constraints);
     sv_ui_add_test("/ui/text/sudoku", test_sudoku);
     sv_ui_add_test("/ui/text/membranes", test_membranes);
